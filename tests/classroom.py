@@ -8,8 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from optgrade import notebooks
-from optgrade.demo import filled, solutions
+from optgrade.course import notebooks
+from optgrade.publishing.demo import filled, solutions
 
 REPOSITORY = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent

@@ -8,7 +8,7 @@ import zipfile
 import nbformat
 
 from classroom import ACCEPTS_NAN, REPOSITORY, RIGHT, WRITTEN, code_cell, insert, place, strip, text_cell
-from optgrade import notebooks
+from optgrade.course import notebooks
 
 HEAD = "def armijo(phi, slope, *, start=1.0, sigma=0.1, shrink=0.5):\n"
 QUADRATIC = "def exact_quadratic(A, g, d):\n"

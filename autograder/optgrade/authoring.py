@@ -8,10 +8,10 @@ import optcourse
 from optcourse._checking.cases import Function, Suite
 from optcourse.selfcheck import _judge_here
 
-from . import notebooks
-from .course import Course
-from .exercise import Call, Check, Exercise
-from .suites import course_suites, pack_visible
+from .course import notebooks
+from .course.folder import Course
+from .exercises.definition import Call, Check, Exercise
+from .exercises.suites import course_suites, pack_visible
 
 __all__ = ["Call", "Check", "Exercise", "Function", "hidden_score", "preview_checks"]
 

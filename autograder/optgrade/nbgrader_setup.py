@@ -13,15 +13,17 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets.config import Config
 
-from . import batch, feedback, notebooks
-from .course import Course, write_whole
-from .gradebook import Book
-from .grader import Plan, close_graders, grader_for
-from .results import class_results
+from .course import notebooks
+from .course.folder import Course, write_whole
+from .course.settings import Settings
+from .exercises.suites import pack_visible
+from .grading import batch
+from .grading.grader import Plan, close_graders, grader_for
+from .records.gradebook import Book
+from .records.results import class_results
+from .reports import feedback
 from .sandbox import confinement
-from .settings import Settings
-from .submission import Submission
-from .suites import pack_visible
+from .submissions.submission import Submission
 
 __all__ = ["configure"]
 

@@ -8,11 +8,11 @@ from nbclient import NotebookClient
 
 import optcourse as oc
 from classroom import ACCEPTS_NAN, REPOSITORY, RIGHT
-from optgrade import notebooks
-from optgrade.course import Course
-from optgrade.release import rehearse
-from optgrade.suites import load_exercises, pack_visible
-from optgrade.verify import define, prove
+from optgrade.course import notebooks
+from optgrade.course.folder import Course
+from optgrade.exercises.suites import load_exercises, pack_visible
+from optgrade.publishing.release import rehearse
+from optgrade.publishing.verify import define, prove
 
 ASSIGNMENTS = ["hw1", "hw2", "hw3", "hw4", "hw5"]
 OURS = Course(REPOSITORY / "assignments")

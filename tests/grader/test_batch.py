@@ -10,7 +10,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from classroom import ACCEPTS_NAN, BIN, ENVIRONMENT, FULL, POINTS, RIGHT, WRITTEN, insert
-from optgrade import notebooks
+from optgrade.course import notebooks
 
 SLOW = "import time\ntime.sleep(0.1)"
 

@@ -4,7 +4,7 @@ import shutil
 
 from browser import jupyterlab
 from classroom import ACCEPTS_NAN, BIN, POINTS, WRITTEN, insert, place, run, strip
-from optgrade import notebooks
+from optgrade.course import notebooks
 
 PLOT = "import matplotlib.pyplot as plt\nprint('my experiment')\nplt.plot([1, 2]);"
 

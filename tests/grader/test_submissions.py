@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from classroom import ACCEPTS_NAN, FULL, POINTS
-from optgrade import notebooks
+from optgrade.course import notebooks
 from situations import ANSWER, COSTLY, DOUBTFUL, HARMLESS, PENDING, UNREADABLE, harm_anything, harm_nothing
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from browser import jupyterlab
 from classroom import ACCEPTS_NAN, BIN, POINTS, REPOSITORY, RIGHT, insert, run
-from optgrade import notebooks
+from optgrade.course import notebooks
 
 
 def unzip(path, folder):

@@ -9,12 +9,12 @@ from datetime import datetime
 import pytest
 
 from classroom import ACCEPTS_NAN, WRITTEN
-from optgrade import notebooks
-from optgrade.course import Course, CourseError
+from optgrade.course import notebooks
+from optgrade.course.folder import Course, CourseError
+from optgrade.course.settings import Settings
 from optgrade.platforms.downloads import take_in
 from optgrade.platforms.export import export
-from optgrade.results import class_results
-from optgrade.settings import Settings
+from optgrade.records.results import class_results
 
 CANVAS = [
     ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "hw1 (6)", "Homework 2 (7)", "hw20 (8)"],

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from ..archive import Entry, Unreadable, in_folder, in_zip, one_file, safe_name
-from ..course import Course, CourseError
-from ..grader import Remarks, fingerprint
-from ..submission import RECEIPTS, Origin, Submission
+from optgrade.course.archive import Entry, Unreadable, in_folder, in_zip, one_file, safe_name
+from optgrade.course.folder import Course, CourseError
+from optgrade.grading.grader import Remarks, fingerprint
+from optgrade.submissions.submission import RECEIPTS, Origin, Submission
+
 from .folders import by_student
 
 _CANVAS = re.compile(

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .. import notebooks
-from ..course import Course, CourseError
-from ..results import Result, class_results
+from optgrade.course import notebooks
+from optgrade.course.folder import Course, CourseError
+from optgrade.records.results import Result, class_results
+
 from . import rosters
 from .rosters import Roster, Seat
 from .seating import seated

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from ..archive import Entry, safe_name
+from optgrade.course.archive import Entry, safe_name
 
 _VERSION = r"final|draft|v\d+|copy|new|fixed|updated|solved|submission|resubmission"
 

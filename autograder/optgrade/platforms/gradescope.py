@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from optcourse._checking.cases import Suite
+from optgrade.course import notebooks
+from optgrade.course.archive import in_folder
+from optgrade.course.folder import Course
+from optgrade.course.packing import add_package, add_script, requirements, writing_zip
+from optgrade.grading.grader import Grader, Plan, Remarks
+from optgrade.sandbox import confinement
 
-from .. import notebooks
-from ..archive import in_folder
-from ..course import Course
-from ..grader import Grader, Plan, Remarks
-from ..packing import add_package, add_template, requirements, writing_zip
-from ..sandbox import confinement
-
+_TEMPLATES = Path(__file__).parent / "templates"
 _NEEDS = ("contourpy", "ipywidgets", "matplotlib", "numpy", "pillow", "psutil", "scikit-learn")
 
 
@@ -37,8 +37,8 @@ def build(course: Course, hw: str, output: Path, visibility: str) -> None:
 def _fill(archive: zipfile.ZipFile, stored: dict[str, Any]) -> None:
     archive.writestr("plan.json", json.dumps(stored))
     archive.writestr("requirements.txt", "\n".join(requirements(_NEEDS)) + "\n")
-    add_template(archive, "setup.sh", "setup.sh")
-    add_template(archive, "run_autograder", "run_autograder")
+    add_script(archive, _TEMPLATES / "setup.sh")
+    add_script(archive, _TEMPLATES / "run_autograder")
     for package in ("optcourse", "optgrade"):
         add_package(archive, package, "packages")
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
-from ..course import CourseError
+from optgrade.course.folder import CourseError
+
 from . import folders
 from .sheet import Row, Sheet, number, plain
 

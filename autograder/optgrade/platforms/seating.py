@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..course import CourseError
-from ..results import Result
+from optgrade.course.folder import CourseError
+from optgrade.records.results import Result
+
 from .rosters import Roster, Seat
 from .sheet import plain
 

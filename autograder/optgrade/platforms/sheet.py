@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from ..course import CourseError, write_whole
+from optgrade.course.folder import CourseError, write_whole
 
 MAX_SIZE = 20 * 2**20
 

@@ -12,9 +12,9 @@ from functools import cache
 from pathlib import Path
 
 import optcourse
+from optgrade.course.folder import CourseError
 
-from ..course import CourseError
-from ..runner import landlock
+from .runner import landlock
 
 PYTHON = os.path.realpath(sys.executable)
 

@@ -12,10 +12,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..course import CourseError
-from ..runner import confine
+from optgrade.course.folder import CourseError
+
 from . import confinement
 from .redact import copy_library
+from .runner import confine
 
 
 class Sandbox:

@@ -13,9 +13,9 @@ from optcourse._checking.cases import Case, Outcome, Suite
 from optcourse._checking.plain import decode, encode
 from optcourse._deadline import TooSlow
 
-from ..runner.confine import MEMORY
-from ..runner.link import Broken, Link
 from .processes import Sandbox
+from .runner.confine import MEMORY
+from .runner.link import Broken, Link
 
 STATEMENT_SECONDS = 4.0
 CELLS_SECONDS = 20.0  # After this, only definitions and assignments run, for a short time each.

@@ -1,0 +1,1 @@
+"""A course on disk: its folders, settings, notebooks and archives."""

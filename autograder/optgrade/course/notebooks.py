@@ -1,0 +1,88 @@
+"""What the cells of an assignment's notebook are for."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from optcourse._checking.report import Report
+
+from .folder import CourseError
+
+Cell = dict[str, Any]
+Notebook = dict[str, Any]
+
+CHECKS_CELL = "checks"
+REPORT_TYPE = "application/vnd.optcourse.report.v1+json"
+
+
+def read(path: Path) -> Notebook:
+    """Read one of the course's own notebooks, with each cell's source as one string."""
+    try:
+        notebook = json.loads(path.read_bytes())
+        for cell in notebook["cells"]:
+            cell["source"] = "".join(cell["source"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise CourseError(f"{path} is not a readable notebook: {error}") from None
+    return notebook
+
+
+def dumps(notebook: Notebook) -> bytes:
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode(errors="replace")
+
+
+def inert(markdown: str) -> str:
+    """Keep a student's HTML as text: Formgrader would run it. `a< b` is still good mathematics."""
+    return re.sub(r"<(?=[A-Za-z/!?])", "< ", markdown)
+
+
+def index_of(cell: Cell, cells: list[Cell]) -> int:
+    """Find this very cell, although others may equal it."""
+    return next(k for k, other in enumerate(cells) if other is cell)
+
+
+def role(cell: Cell) -> dict[str, Any]:
+    return cell["metadata"].get("nbgrader", {})
+
+
+def grade_id(cell: Cell) -> str:
+    return role(cell).get("grade_id", "")
+
+
+def is_test(cell: Cell) -> bool:
+    return bool(role(cell).get("grade") and not role(cell).get("solution") and cell["cell_type"] == "code")
+
+
+def is_marked_by_hand(cell: Cell) -> bool:
+    return bool(role(cell).get("task") or (role(cell).get("grade") and not is_test(cell)))
+
+
+def exercise_points(notebook: Notebook) -> dict[str, float]:
+    """Map each exercise, in order, to the points of its cell test_<name>."""
+    tests = [cell for cell in notebook["cells"] if is_test(cell)]
+    for cell in tests:
+        if not grade_id(cell).startswith("test_"):
+            raise CourseError(f"The autograded cell {grade_id(cell)!r} must be called test_<exercise>.")
+    return {grade_id(cell).removeprefix("test_"): float(role(cell)["points"]) for cell in tests}
+
+
+def answers(notebook: Notebook) -> dict[str, str]:
+    """Map each answer cell's id to its source."""
+    return {grade_id(cell): cell["source"] for cell in notebook["cells"] if role(cell).get("solution")}
+
+
+def report_output(report: Report) -> dict[str, Any]:
+    """The output of a graded test cell: text for a marker to read, and data for the feedback page."""
+    return {"text/plain": report.text(), REPORT_TYPE: report.to_json()}
+
+
+def reports(notebook: Notebook) -> Iterator[tuple[str, Report]]:
+    for cell in filter(is_test, notebook["cells"]):
+        for output in cell["outputs"]:
+            if data := output.get("data", {}).get(REPORT_TYPE):
+                yield grade_id(cell).removeprefix("test_"), Report.from_json(data)
+
+
+def has_checks(notebook: Notebook) -> bool:
+    return any(grade_id(cell) == CHECKS_CELL for cell in notebook["cells"])

@@ -1,0 +1,1 @@
+"""Grading: one submission, a batch of them, and the workers that share a batch."""

@@ -1,0 +1,1 @@
+"""From a new course to the students' hands: init, new, verify, release and handout."""

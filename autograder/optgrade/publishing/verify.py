@@ -1,0 +1,156 @@
+"""Prove an assignment's checks before it goes out."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from optcourse._checking.calls import call_here
+from optcourse._checking.cases import Outcome, Suite
+from optcourse._checking.judge import fault
+from optcourse._checking.plain import encode
+from optcourse.selfcheck import _judge_here
+from optgrade.course import notebooks
+from optgrade.course.folder import Course, CourseError
+from optgrade.exercises.definition import Exercise
+from optgrade.exercises.suites import build, judge_trusted, load_exercises
+
+from .mutants import mutants
+
+
+@dataclass
+class Proof:
+    """What was tried on one exercise, and what was found wanting."""
+
+    name: str
+    checks: int
+    mistakes: int
+    alternatives: int
+    problems: list[str] = field(default_factory=list)
+    mutants: int = 0
+    survivors: list[str] = field(default_factory=list)
+
+
+def prove(course: Course, hw: str, seeds: Sequence[str], *, mutate: bool = False) -> list[Proof]:
+    """Try each exercise on its visible cases, and then with the hidden cases of each seed."""
+    source = notebooks.read(course.source(hw))
+    exercises = load_exercises(course, list(notebooks.exercise_points(source)))
+    cells = notebooks.answers(source)
+    if missing := exercises.keys() - cells.keys():
+        raise CourseError(
+            f"{hw} has a cell test_{min(missing)}, but no answer cell with the id {min(missing)}."
+        )
+    setup = setup_code(source)
+    proofs = [
+        Proof(name, len(e.checks), len(e.mistakes), len(e.alternatives)) for name, e in exercises.items()
+    ]
+
+    for seed in (None, *seeds):
+        for proof, suite in zip(proofs, build(exercises, seed)):
+            exercise, cell = exercises[suite.name], cells[suite.name]
+            found = [*_right_answers(suite, exercise, define(suite.name, setup, cell))]
+            found += _mistakes(suite, exercise)
+            found += _empty_answers(suite) if seed else _references(course, exercise)
+            found += _variety(suite) if seed else ()
+            heads = {problem.splitlines()[0] for problem in proof.problems}
+            proof.problems += [
+                problem for problem in dict.fromkeys(found) if problem.splitlines()[0] not in heads
+            ]
+            if mutate and seed == seeds[0]:
+                _mutate(proof, suite, setup, cell)
+    return proofs
+
+
+def setup_code(source: notebooks.Notebook) -> str:
+    """The code above the first answer, which every answer may rely on."""
+    lines = []
+    for cell in source["cells"]:
+        if notebooks.role(cell).get("solution"):
+            break
+        if cell["cell_type"] == "code" and notebooks.grade_id(cell) != notebooks.CHECKS_CELL:
+            lines += [line for line in cell["source"].splitlines() if not line.startswith(("%", "!"))]
+    return "\n".join(lines)
+
+
+def define(name: str, setup: str, cell: str) -> Any:
+    scope: dict[str, Any] = {"__name__": "__main__"}
+    try:
+        exec(f"{setup}\n{cell}", scope)
+    except Exception as error:
+        raise CourseError(f"The answer cell of {name} does not run by itself: {error!r}") from None
+    return scope.get(name)
+
+
+def _right_answers(suite: Suite, exercise: Exercise, solution: Any) -> Iterator[str]:
+    labelled = {"The model solution": solution} | {
+        f"The alternative {f.__name__}": f for f in exercise.alternatives
+    }
+    for label, function in labelled.items():
+        if (report := _judge_here(suite, function)).state != "passed":
+            yield f"{label} does not earn everything.\n{report.text()}"
+
+
+def _mistakes(suite: Suite, exercise: Exercise) -> Iterator[str]:
+    hidden = any(not case.visible for check in suite.checks for case in check.cases)
+    where = "in grading" if hidden else "in the self-check"
+    for known in exercise.mistakes:
+        name, report = known.function.__name__, judge_trusted(suite, known.function)
+        named = [hint.mistake for hint in report.hints]
+        if report.state == "passed":
+            yield f"The checks are too weak: the mistake {name} loses no points {where}."
+        elif named != [name]:
+            yield f"The mistake {name} is diagnosed as {' and '.join(named) or 'nothing'} {where}."
+
+
+def _empty_answers(suite: Suite) -> Iterator[str]:
+    """A blank, a constant, and a table of the visible examples must all earn nothing."""
+    values = [check for check in suite.checks if check.kind == "value"]
+    constants = [encode(value) for value in (None, 0.0, 1.0, True, False)]
+    for check in values:
+        for constant in (*constants, *(case.expected for case in check.cases)):
+            if not any(fault(suite, check, case, Outcome("returned", constant)) for case in check.cases):
+                yield f"The check “{check.name}” is too weak: one constant passes all its cases."
+        table = {json.dumps(case.arguments) for c in values for case in c.cases if case.visible}
+        if all(json.dumps(case.arguments) in table for case in check.cases):
+            yield f"The check “{check.name}” is too weak: a table of the visible cases passes it."
+    if not values:
+        yield "No check compares values, so nothing can earn points."
+    for check in suite.checks:
+        if not check.weight > 0 or not any(case.visible for case in check.cases):
+            yield f"The check “{check.name}” needs a positive weight and a visible case."
+
+
+def _variety(suite: Suite) -> Iterator[str]:
+    hidden = [case for check in suite.checks for case in check.cases if not case.visible]
+    given = [case.named(suite.parameters) for case in hidden]
+    for name in suite.parameters:
+        if len({json.dumps(encode(g.get(name), lambda f: repr(vars(f)))) for g in given}) < 2:
+            yield f"The hidden cases never vary the argument {name}, so an answer could ignore it."
+
+
+def _references(course: Course, exercise: Exercise) -> Iterator[str]:
+    for known in exercise.mistakes:
+        if known.lecture and course.lectures.is_dir():
+            cells = [
+                c
+                for path in course.lectures.glob(f"{known.lecture}*.ipynb")
+                for c in notebooks.read(path)["cells"]
+            ]
+            if not any(
+                re.search(rf"^#+ {re.escape(known.section)}\s*$", cell["source"], re.M) for cell in cells
+            ):
+                yield f"A hint cites “{known.section}”, but lecture {known.lecture} has no such section."
+
+
+def _mutate(proof: Proof, suite: Suite, setup: str, cell: str) -> None:
+    quick = replace(suite, seconds=min(suite.seconds, 0.5))
+    for change, text in mutants(cell):
+        proof.mutants += 1
+        try:
+            function = define(suite.name, setup, text)
+        except CourseError:
+            continue
+        pairs = ((check, case) for check in suite.checks for case in check.cases)
+        if not any(fault(suite, check, case, call_here(function, quick, case)) for check, case in pairs):
+            proof.survivors.append(change)

@@ -1,0 +1,55 @@
+"""One page for each student."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from optcourse._checking.report import Report
+from optgrade.course import notebooks
+from optgrade.course.folder import write_whole
+from optgrade.records.gradebook import Mark
+from optgrade.records.results import Result
+
+from . import pages
+from .likeness import last_definitions
+
+
+@dataclass
+class Part:
+    name: str
+    mark: Mark
+    statement: str
+    answer: str
+    is_code: bool
+    report: Report | None
+    comment: str
+
+
+def _parts(result: Result) -> Iterator[Part]:
+    notebook = result.notebook()
+    answers, statement = notebooks.answers(notebook), ""
+    defined = last_definitions(notebook)
+    for cell in notebook["cells"]:
+        cell_id = notebooks.grade_id(cell)
+        if (mark := result.standing.marks.get(cell_id)) is not None:
+            name = cell_id.removeprefix("test_") if notebooks.is_test(cell) else cell_id
+            answer = defined[name].cell if name in defined else answers.get(name, "")
+            comment = result.standing.comments.get(name, "")
+            yield Part(
+                name, mark, statement, answer, cell["cell_type"] == "code", result.reports.get(name), comment
+            )
+            statement = ""
+        elif cell_id and cell["cell_type"] == "markdown":
+            statement = cell["source"]
+
+
+def page(result: Result) -> str:
+    return pages.render("feedback.html", result=result, hw=result.submission.hw, parts=list(_parts(result)))
+
+
+def write(result: Result) -> Path:
+    submission = result.submission
+    path = submission.course.folder("feedback", submission.student, submission.hw) / f"{submission.hw}.html"
+    write_whole(path, page(result).encode(errors="replace"))
+    submission.copy_receipts(path.parent)
+    return path

@@ -1,0 +1,129 @@
+"""Answers that match the library's source, or each other, once names and comments are ignored.
+
+Sizes count the nodes of Python's syntax tree: a line of arithmetic has about ten.
+"""
+
+import ast
+import copy
+import inspect
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pkgutil import resolve_name
+
+from optgrade.course import notebooks
+from optgrade.exercises.suites import digest
+from optgrade.submissions.finding import definitions
+
+MIN_SHARED = 60  # A shorter answer is the formula itself, and honest ones coincide.
+MIN_FROM_LIBRARY = 30
+SHARE_OF_LIBRARY = 0.75
+
+
+@dataclass
+class Definition:
+    node: ast.FunctionDef
+    cell: str
+
+
+def last_definitions(notebook: notebooks.Notebook) -> dict[str, Definition]:
+    sources = (cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code")
+    return {node.name: Definition(node, source) for source in sources for node in definitions(source) or []}
+
+
+def _with_helpers(
+    name: str, defined: dict[str, Definition], exercises: Iterable[str]
+) -> list[ast.FunctionDef]:
+    names, others = [name], set(exercises)
+    for current in names:
+        used = dict.fromkeys(
+            node.id for node in ast.walk(defined[current].node) if isinstance(node, ast.Name)
+        )
+        names += [word for word in used if word in defined and word not in names and word not in others]
+    return [defined[word].node for word in names]
+
+
+def _shape(nodes: Iterable[ast.AST]) -> list[str]:
+    """List the nodes in order, with each name replaced by its order of appearance, and text left out."""
+    order: dict[str, int] = {}
+    shape, pending = [], list(nodes)[::-1]
+    while pending:
+        match node := pending.pop():
+            case ast.Expr(value=ast.Constant()) | ast.expr_context() | ast.arguments():
+                continue
+            case ast.Constant(value=str()) | ast.JoinedStr():
+                shape.append("text")
+                continue
+            case ast.Name(id=name):
+                shape.append(f"name {order.setdefault(name, len(order))}")
+            case ast.Constant(value=value):
+                shape.append(
+                    f"{value:.9g}"
+                    if isinstance(value, float) or (type(value) is int and abs(value) < 1e99)
+                    else "constant"
+                )
+            case _:
+                shape.append(type(node).__name__ + getattr(node, "attr", ""))
+        pending += reversed(
+            node.body if isinstance(node, ast.FunctionDef) else list(ast.iter_child_nodes(node))
+        )
+    return shape
+
+
+def _lines(functions: Iterable[ast.FunctionDef]) -> set[tuple[str, ...]]:
+    """The shape of each statement, without the statements inside it or the library's checks on arguments."""
+    shapes = set()
+    for statement in (node for f in functions for node in ast.walk(f) if isinstance(node, ast.stmt)):
+        head = copy.copy(statement)
+        vars(head).update(
+            {part: [] for part in ("body", "orelse", "handlers", "finalbody") if hasattr(head, part)}
+        )
+        if not any(
+            isinstance(node, ast.Name) and node.id.lstrip("_").startswith("require")
+            for node in ast.walk(head)
+        ):
+            shapes.add(tuple(_shape([head])))
+    return shapes
+
+
+class Likeness:
+    def __init__(self, source: notebooks.Notebook, library_names: Iterable[str]) -> None:
+        self.exercises = list(notebooks.exercise_points(source))
+        # What the model solution also has is the natural way to write it, and no evidence.
+        natural = _lines(definition.node for definition in last_definitions(source).values())
+        self._library = {name: _lines([node]) - natural for name, node in _library_functions(library_names)}
+        self._groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self.from_library: list[tuple[str, str, str]] = []
+
+    def add(self, student: str, notebook: notebooks.Notebook) -> None:
+        defined = last_definitions(notebook)
+        for exercise in (name for name in self.exercises if name in defined):
+            functions = _with_helpers(exercise, defined, self.exercises)
+            if len(shape := _shape(functions)) >= MIN_SHARED:
+                self._groups[exercise, digest(shape)].append(student)
+            lines, matched = _lines(functions), Counter[str]()
+            for name, distinctive in self._library.items():
+                size = sum(map(len, lines & distinctive))
+                matched[name] = size * (
+                    size >= max(MIN_FROM_LIBRARY, SHARE_OF_LIBRARY * sum(map(len, distinctive)))
+                )
+            self.from_library += [(student, exercise, name) for name, size in matched.most_common(1) if size]
+
+    def groups(self) -> list[tuple[str, list[str]]]:
+        """Smallest first: an answer that half the class shares says less than one that two students do."""
+        found = [
+            (exercise, students) for (exercise, _), students in self._groups.items() if len(students) > 1
+        ]
+        return sorted(found, key=lambda group: len(group[1]))
+
+
+def _library_functions(names: Iterable[str]) -> Iterator[tuple[str, ast.FunctionDef]]:
+    for name in names:
+        if name.startswith("optcourse.") and name.count(".") > 1:
+            try:
+                source = inspect.getsource(resolve_name(":".join(name.rsplit(".", 1))))
+            except (ImportError, AttributeError, TypeError):
+                continue
+            if isinstance(node := ast.parse(textwrap.dedent(source)).body[0], ast.FunctionDef):
+                yield name, node
