@@ -5,8 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import optcourse
-from optcourse._checking.cases import Function, Suite
-from optcourse.selfcheck import _judge_here
+from optcourse.checking import Function, Suite, judge_here
 
 from .course import notebooks
 from .course.folder import Course
@@ -41,6 +40,6 @@ def hidden_score(name: str) -> float:
     from IPython.display import display
 
     suite, points = _hidden()[name]
-    report = _judge_here(suite, sys._getframe(1).f_globals.get(name))
+    report = judge_here(suite, sys._getframe(1).f_globals.get(name))
     display(notebooks.report_output(report), raw=True)
     return report.points(points)

@@ -10,7 +10,8 @@ import optcourse as oc
 from classroom import ACCEPTS_NAN, REPOSITORY, RIGHT
 from optgrade.course import notebooks
 from optgrade.course.folder import Course
-from optgrade.exercises.suites import load_exercises, pack_visible
+from optgrade.exercises.loading import load_exercises
+from optgrade.exercises.suites import pack_visible
 from optgrade.publishing.release import rehearse
 from optgrade.publishing.verify import define, prove
 

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.table import Table
 
+from optcourse.checking import State
+
 if TYPE_CHECKING:
     from optgrade.records.results import Result
 
@@ -55,7 +57,7 @@ def scores(results: "list[Result]") -> None:
         notes += [
             f"{name}: calls a ready-made version"
             for name, r in result.reports.items()
-            if r.state == "forbidden"
+            if r.state == State.FORBIDDEN
         ]
         notes += ["repaired"] * bool(result.remarks.repairs)
         return s.student, score, result.status, "\n".join([*notes, *result.needs])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from optcourse._checking.report import Report
+from optcourse.checking import Report
 
 from .folder import CourseError
 

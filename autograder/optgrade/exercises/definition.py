@@ -96,8 +96,7 @@ class Exercise:
                 continue
             names.add(name)
             if name.startswith("optcourse.") and inspect.isfunction(function):
-                used = (
-                    function.__globals__.get(word) for word in function.__code__.co_names if word[0] == "_"
-                )
+                private = [word for word in function.__code__.co_names if word.startswith("_")]
+                used = [function.__globals__.get(word) for word in private]
                 pending += [helper for helper in used if inspect.isfunction(helper)]
         return names

@@ -10,15 +10,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from optcourse._checking.cases import Suite, restore
-from optcourse._checking.judge import judge
-from optcourse._checking.plain import decode
-from optcourse._checking.report import Report
+from optcourse.checking import Report, State, Suite, judge
 from optgrade.course import notebooks
 from optgrade.course.archive import Entry, Unreadable, in_folder, safe_name
+from optgrade.course.digests import digest, software
 from optgrade.course.folder import Course, CourseError
 from optgrade.course.notebooks import Cell, Notebook
-from optgrade.exercises.suites import course_suites, digest, software
+from optgrade.exercises.suites import course_suites
 from optgrade.sandbox.processes import Sandbox
 from optgrade.sandbox.student import Student, Unrunnable
 from optgrade.submissions import finding
@@ -175,7 +173,7 @@ def _best_report(student: Student, suite: Suite, found: finding.Found) -> Report
     """A saved notebook does not show the order in which its cells ran, so try each reading of it."""
     best = first = judge(suite, partial(student.call, suite, 0))
     for reading in range(1, student.readings.get(suite.name, 1)):
-        if best.state != "passed":
+        if best.state != State.PASSED:
             other = judge(suite, partial(student.call, suite, reading))
             best = max(best, other, key=lambda report: report.points(100))
     if best is not first:
@@ -185,7 +183,10 @@ def _best_report(student: Student, suite: Suite, found: finding.Found) -> Report
 
 def _missing_modules(reports: list[Report], printed: list[str]) -> list[str]:
     """Doubt a score that was lowered, perhaps, by a package or file that only the student has."""
-    symptom, texts = r"NameError|No module named", {r.name: r.text() for r in reports if r.state != "passed"}
+    symptom, texts = (
+        r"NameError|No module named",
+        {r.name: r.text() for r in reports if r.state != State.PASSED},
+    )
     hurt = [name for name, text in texts.items() if re.search(symptom, text) or "No function called" in text]
     missing = re.findall(r"No module named '(\w{1,50})", "\n".join([*printed, *texts.values()]))
     if not (hurt and missing):
@@ -204,7 +205,7 @@ def _output(kind: str, data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _arity(suite: Suite) -> int:
-    return len(decode(suite.checks[0].cases[0].arguments, restore)[0])
+    return suite.checks[0].cases[0].arity
 
 
 def _imports(released: Notebook) -> list[str]:

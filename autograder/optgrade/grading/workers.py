@@ -14,9 +14,9 @@ from multiprocessing.queues import SimpleQueue
 from typing import Any
 
 from optgrade.course.archive import Entry
+from optgrade.course.digests import software
 from optgrade.course.folder import CourseError
 from optgrade.course.notebooks import Notebook
-from optgrade.exercises.suites import software
 from optgrade.sandbox import confinement
 
 from .grader import Plan, close_graders, grader_for

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from optcourse._checking.cases import Suite
+from optcourse.checking import State, Suite
 from optgrade.course import notebooks
 from optgrade.course.archive import in_folder
 from optgrade.course.folder import Course
@@ -64,7 +64,7 @@ def run(root: Path) -> dict[str, Any]:
             "max_score": points[name],
             "output": report.text(),
             "output_format": "text",
-            "status": "passed" if report.state == "passed" else "failed",
+            "status": "passed" if report.state == State.PASSED else "failed",
             "visibility": stored["visibility"],
         }
         for name, report in notebooks.reports(notebook)

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from optcourse._checking.cases import Suite
-from optcourse.selfcheck import _judge_here
+from optcourse.checking import Suite, judge_here
 from optgrade.course import notebooks
 from optgrade.course.folder import Course, write_whole
 from optgrade.course.notebooks import Notebook, grade_id
-from optgrade.exercises.suites import build, load_exercises
+from optgrade.exercises.loading import load_exercises
+from optgrade.exercises.suites import build
 
 from .mutants import mutants
 from .verify import define, setup_code
@@ -40,9 +40,7 @@ def solutions(source: Notebook) -> dict[str, str]:
 def _slips(suite: Suite, setup: str, solution: str) -> Iterator[str]:
     """Yield one-symbol changes to a solution that the judge recognises as a known mistake."""
     quick = replace(suite, seconds=0.2, max_calls=2000)
-    return (
-        text for _, text in mutants(solution) if _judge_here(quick, define(suite.name, setup, text)).hints
-    )
+    return (text for _, text in mutants(solution) if judge_here(quick, define(suite.name, setup, text)).hints)
 
 
 def enrol(course: Course) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from optcourse.checking import State
 from optgrade.course import notebooks
 from optgrade.course.archive import in_folder
 from optgrade.course.folder import Course
@@ -24,7 +25,7 @@ def problems(course: Course, hw: str) -> Iterator[str]:
         if cause := Remarks.of(notebook).unreadable:
             yield f"The {label} notebook is unreadable. {cause}"
     for name, report in notebooks.reports(solved):
-        if report.state != "passed":
+        if report.state != State.PASSED:
             yield f"In the sandbox, the model solution of {name} does not earn everything.\n{report.text()}"
     points = notebooks.exercise_points(blank)
     for name, report in notebooks.reports(blank):

@@ -1,11 +1,8 @@
 """Make the students' copy of an assignment, and show that it gives nothing away."""
 
-import json
 import logging
 import re
 import shutil
-import zlib
-from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -19,6 +16,7 @@ from nbgrader.exchange import ExchangeError, ExchangeFactory
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
+from optcourse.checking import unpack
 from optgrade.course import notebooks
 from optgrade.course.archive import in_folder
 from optgrade.course.folder import Course, CourseError
@@ -133,11 +131,10 @@ def leaks(course: Course, hw: str) -> Iterator[str]:
     texts = {e.name: e.read().decode(errors="replace") for e in in_folder(course.root / "release" / hw)}
     texts[f"{hw}.ipynb"] = "\n".join(cell["source"] for cell in released["cells"])
     packed = re.search(r'load_checks\("""(.*?)"""', texts[f"{hw}.ipynb"], re.DOTALL)
-    suites = json.loads(zlib.decompress(b64decode(packed[1])))["suites"] if packed else []
-    texts["the self-checks"] = "\n".join(
-        s[part] or "" for s in suites for part in ("accept", "symptom", "sketch")
-    )
-    if any(not case["visible"] for suite in suites for check in suite["checks"] for case in check["cases"]):
+    suites = unpack(packed[1]) if packed else []
+    rules = [rule for suite in suites for rule in (suite.accept, suite.symptom, suite.sketch) if rule]
+    texts["the self-checks"] = "\n".join(rules)
+    if any(not case.visible for suite in suites for check in suite.checks for case in check.cases):
         yield "The self-checks hold a hidden case."
 
     for name, text in texts.items():

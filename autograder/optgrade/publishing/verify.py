@@ -6,15 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from optcourse._checking.calls import call_here
-from optcourse._checking.cases import Outcome, Suite
-from optcourse._checking.judge import fault
-from optcourse._checking.plain import encode
-from optcourse.selfcheck import _judge_here
+from optcourse.checking import Ending, Kind, Outcome, State, Suite, call_here, encode, fault, judge_here
 from optgrade.course import notebooks
 from optgrade.course.folder import Course, CourseError
 from optgrade.exercises.definition import Exercise
-from optgrade.exercises.suites import build, judge_trusted, load_exercises
+from optgrade.exercises.loading import load_exercises
+from optgrade.exercises.suites import build
 
 from .mutants import mutants
 
@@ -87,7 +84,7 @@ def _right_answers(suite: Suite, exercise: Exercise, solution: Any) -> Iterator[
         f"The alternative {f.__name__}": f for f in exercise.alternatives
     }
     for label, function in labelled.items():
-        if (report := _judge_here(suite, function)).state != "passed":
+        if (report := judge_here(suite, function)).state != State.PASSED:
             yield f"{label} does not earn everything.\n{report.text()}"
 
 
@@ -95,9 +92,9 @@ def _mistakes(suite: Suite, exercise: Exercise) -> Iterator[str]:
     hidden = any(not case.visible for check in suite.checks for case in check.cases)
     where = "in grading" if hidden else "in the self-check"
     for known in exercise.mistakes:
-        name, report = known.function.__name__, judge_trusted(suite, known.function)
+        name, report = known.function.__name__, judge_here(suite, known.function, trusted=True)
         named = [hint.mistake for hint in report.hints]
-        if report.state == "passed":
+        if report.state == State.PASSED:
             yield f"The checks are too weak: the mistake {name} loses no points {where}."
         elif named != [name]:
             yield f"The mistake {name} is diagnosed as {' and '.join(named) or 'nothing'} {where}."
@@ -105,11 +102,11 @@ def _mistakes(suite: Suite, exercise: Exercise) -> Iterator[str]:
 
 def _empty_answers(suite: Suite) -> Iterator[str]:
     """A blank, a constant, and a table of the visible examples must all earn nothing."""
-    values = [check for check in suite.checks if check.kind == "value"]
+    values = [check for check in suite.checks if check.kind == Kind.VALUE]
     constants = [encode(value) for value in (None, 0.0, 1.0, True, False)]
     for check in values:
         for constant in (*constants, *(case.expected for case in check.cases)):
-            if not any(fault(suite, check, case, Outcome("returned", constant)) for case in check.cases):
+            if not any(fault(suite, check, case, Outcome(Ending.RETURNED, constant)) for case in check.cases):
                 yield f"The check “{check.name}” is too weak: one constant passes all its cases."
         table = {json.dumps(case.arguments) for c in values for case in c.cases if case.visible}
         if all(json.dumps(case.arguments) in table for case in check.cases):

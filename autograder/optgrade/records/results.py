@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from optcourse._checking.report import Report
+from optcourse.checking import Report
 from optgrade.course import notebooks
 from optgrade.course.folder import Course
 from optgrade.grading.grader import Remarks, fingerprint

@@ -4,7 +4,7 @@ import statistics
 from collections import defaultdict
 from pathlib import Path
 
-from optcourse._checking.report import Hint
+from optcourse.checking import Hint
 from optgrade.course import notebooks
 from optgrade.course.archive import in_folder
 from optgrade.course.folder import Course, write_whole

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from optcourse._checking.report import Report
+from optcourse.checking import Report
 from optgrade.course import notebooks
 from optgrade.course.folder import write_whole
 from optgrade.records.gradebook import Mark

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from optgrade.course import notebooks
-from optgrade.exercises.suites import digest
+from optgrade.course.digests import digest
 from optgrade.submissions.finding import definitions
 
 MIN_SHARED = 60  # A shorter answer is the formula itself, and honest ones coincide.

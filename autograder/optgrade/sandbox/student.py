@@ -8,10 +8,7 @@ from typing import Any
 
 import psutil
 
-from optcourse._checking.calls import Allowance
-from optcourse._checking.cases import Case, Outcome, Suite
-from optcourse._checking.plain import decode, encode
-from optcourse._deadline import TooSlow
+from optcourse.checking import Allowance, Case, Ending, Outcome, Suite, TooSlow, decode, encode
 
 from .processes import Sandbox
 from .runner.confine import MEMORY
@@ -152,7 +149,9 @@ class Student:
 
     def call(self, suite: Suite, reading: int, case: Case) -> Outcome:
         if (spent := self._spent.get(attempt := f"{suite.name} {reading}", 0.0)) > EXERCISE_SECONDS:
-            return Outcome("too slow", detail=f"its cases took more than {EXERCISE_SECONDS:g} s together")
+            return Outcome(
+                Ending.TOO_SLOW, detail=f"its cases took more than {EXERCISE_SECONDS:g} s together"
+            )
         link = self._link = self._link or self._load()
         first, self._prepared = self._prepared != attempt, attempt
         args, kwargs, _ = decode(case.arguments, Allowance(suite.max_calls))
@@ -170,7 +169,8 @@ class Student:
             outcome = _checked(link.ask(request))
         except (Broken, TooSlow, Exception) as trouble:
             outcome = Outcome(
-                "too slow" if isinstance(trouble, _Late) else "crashed", detail=self._end(link, trouble)
+                Ending.TOO_SLOW if isinstance(trouble, _Late) else Ending.CRASHED,
+                detail=self._end(link, trouble),
             )
         else:
             if self._spoilt or "MemoryError" in outcome.error:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
+from optcourse.checking import is_stub
 from optgrade.course.archive import MAX_FILE, Entry, Unreadable, in_zip
-from optgrade.sandbox.runner.answers import is_stub
 
 from .submission import RECEIPTS
 

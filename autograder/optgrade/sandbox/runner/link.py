@@ -13,8 +13,7 @@ from collections.abc import Callable
 from sys import settrace
 from typing import Any
 
-from optcourse._checking.plain import decode, encode
-from optcourse._deadline import TooSlow
+from optcourse.checking import TooSlow, decode, encode
 
 MAX_MESSAGE = 16 * 2**20
 

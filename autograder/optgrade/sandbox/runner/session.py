@@ -16,11 +16,8 @@ from typing import Any
 import numpy as np
 from IPython.core.inputtransformer2 import TransformerManager
 
-from optcourse._checking.calls import Watch, observe, theirs
-from optcourse._checking.cases import Outcome
-from optcourse._checking.plain import decode
+from optcourse.checking import Answers, Ending, Outcome, Watch, bound_by, decode, observe, own_traceback
 
-from .answers import Answers, bound_by
 from .link import Link
 from .shell import Shell
 
@@ -107,7 +104,7 @@ class Session:
             self.link.send(["spoilt", "it ran out of memory"])
         except BaseException as error:
             self.answers.mend_modules()
-            trouble = f"{theirs(error)}{type(error).__name__}: {str(error)[:400]}"
+            trouble = f"{own_traceback(error)}{type(error).__name__}: {str(error)[:400]}"
             print(trouble, file=self.shell.text)
         self.answers.mend_modules()
         if threading.active_count() > 1:
@@ -134,10 +131,10 @@ class Session:
     ) -> Outcome:
         if name in self.troubles and not self.answers.written(name):
             return Outcome(
-                "missing", detail=f"The cell that defines {name} does not run. {self.troubles[name]}"
+                Ending.MISSING, detail=f"The cell that defines {name} does not run. {self.troubles[name]}"
             )
         if name not in self.answers.claims:
-            return Outcome("missing", detail=f"No function called {name} is defined.")
+            return Outcome(Ending.MISSING, detail=f"No function called {name} is defined.")
         if parameters:  # They come with an exercise's first case.
             self.parameters, self.forbidden = parameters, forbidden
             self.function = self.answers.prepare(name, reading)

@@ -14,7 +14,7 @@ import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
 import optcourse
-from optcourse._checking.calls import Sink
+from optcourse.checking import Sink
 
 _MAX_TEXT, _MAX_FIGURES, _MAX_PNG = 10_000, 20, 2**20
 

@@ -17,27 +17,11 @@ from typing import Any
 
 import numpy as np
 
+from .statements import bound_by, is_stub
+
 Scope = dict[str, Any]
 
 _NOT_THEIR_OWN = ("optcourse", "numpy", "scipy", "sklearn")
-
-
-def is_stub(node: ast.AST) -> bool:
-    """Say whether a definition holds nothing but a docstring, `pass` or `raise NotImplementedError`."""
-    return isinstance(node, ast.FunctionDef) and all(
-        isinstance(line, ast.Pass)
-        or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
-        or (isinstance(line, ast.Raise) and "NotImplementedError" in ast.dump(line))
-        for line in node.body
-    )
-
-
-def bound_by(node: ast.stmt) -> list[str]:
-    """Name what a definition or a plain assignment binds."""
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return [node.name]
-    parts = ast.walk(node) if isinstance(node, ast.Assign | ast.AnnAssign) else ()
-    return [part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)]
 
 
 @dataclass

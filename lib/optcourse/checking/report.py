@@ -3,10 +3,19 @@
 import re
 from base64 import b64encode
 from dataclasses import asdict, dataclass, field
+from enum import StrEnum
 from html import escape
-from typing import Any, Literal
+from typing import Any
 
 _PRE = "margin:.3em 0;padding:.4em .6em;background:#8882;white-space:pre-wrap;overflow-wrap:anywhere"
+
+
+class State(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    BLANK = "blank"
+    MISSING = "missing"
+    FORBIDDEN = "forbidden"
 
 
 @dataclass
@@ -52,7 +61,7 @@ class Example:
 @dataclass
 class Report:
     name: str
-    state: Literal["passed", "failed", "blank", "missing", "forbidden"]
+    state: State
     verdicts: list[Verdict]
     note: str = ""
     hints: list[Hint] = field(default_factory=list)
@@ -60,15 +69,15 @@ class Report:
 
     def points(self, out_of: float) -> float:
         share = sum(v.weight for v in self.verdicts if v.passed) / sum(v.weight for v in self.verdicts)
-        return float(out_of) if self.state == "passed" else round(out_of * share, 2)
+        return float(out_of) if self.state == State.PASSED else round(out_of * share, 2)
 
     def headline(self) -> str:
-        if self.state == "blank":
+        if self.state == State.BLANK:
             return f"{self.name}: not written yet."
         return f"{self.name}: {sum(v.passed for v in self.verdicts)} of {len(self.verdicts)} checks passed."
 
     def _listed(self) -> list[Verdict]:
-        return self.verdicts if self.state in ("passed", "failed") else []
+        return self.verdicts if self.state in (State.PASSED, State.FAILED) else []
 
     def text(self) -> str:
         lines = [self.headline(), *(f"  {'✓' if v.passed else '✗'} {v.name}" for v in self._listed())]
@@ -82,7 +91,7 @@ class Report:
         return "\n".join(line for line in lines if line)
 
     def html(self) -> str:
-        colour = {"passed": "#009e73", "blank": "#8a8a8a"}.get(self.state, "#d55e00")
+        colour = {State.PASSED: "#009e73", State.BLANK: "#8a8a8a"}.get(self.state, "#d55e00")
         checks = "".join(f"<div>{'✓' if v.passed else '✗'} {escape(v.name)}</div>" for v in self._listed())
         frame = f"border-left:4px solid {colour};padding:.2em .8em;max-width:52em"
         body = f"<b>{escape(self.headline())}</b>{checks}{self.diagnosis_html()}"
@@ -118,7 +127,7 @@ class Report:
         verdicts, hints = [Verdict(**v) for v in data["verdicts"]], [Hint(**h) for h in data["hints"]]
         return cls(
             data["name"],
-            data["state"],
+            State(data["state"]),
             verdicts,
             data["note"],
             hints,

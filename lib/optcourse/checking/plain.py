@@ -33,19 +33,23 @@ def encode(value: Any, function: Callable[[Any], Any] | None = None, depth: int 
     if isinstance(value, list | tuple | range | deque):
         if len(value) > MAX_ENTRIES:
             raise NotPlain(f"more than {MAX_ENTRIES:,} entries")
-        return [
-            "tuple" if isinstance(value, tuple) else "list",
-            [encode(v, function, depth + 1) for v in value],
-        ]
+        items = [encode(item, function, depth + 1) for item in value]
+        return ["tuple" if isinstance(value, tuple) else "list", items]
     if isinstance(value, dict):
         return ["dict", {str(key): encode(v, function, depth + 1) for key, v in value.items()}]
     if isinstance(value, complex) or hasattr(kind, "__array__"):
         return _encode_array(np.asarray(value), depth)
     if isinstance(value, Real | Decimal):
-        return float(value) if abs(float(min(max(value, -1e308), 1e308))) < 1e308 else float("nan")  # type: ignore[type-var]
+        return _as_float(value)
     if function is not None and callable(value):
         return ["function", function(value)]
     raise NotPlain(f"a {kind.__name__}, which is not a number, an array or a tuple")
+
+
+def _as_float(number: Any) -> float:
+    """An integer, fraction or decimal that is too large for a float becomes NaN."""
+    clipped = float(min(max(number, -1e308), 1e308))
+    return clipped if abs(clipped) < 1e308 else float("nan")
 
 
 def _encode_array(array: Any, depth: int) -> Any:
@@ -68,8 +72,10 @@ def decode(data: Any, function: Callable[[Any], Any] | None = None, depth: int =
             case ["array", dtype, shape, str(text)] if dtype in _DTYPES.values():
                 array = np.frombuffer(b64decode(text), dtype).reshape(shape).copy()
                 return array if array.ndim else array[()]
-            case ["list" | "tuple" as kind, list(items)]:
-                return (list if kind == "list" else tuple)([decode(v, function, depth + 1) for v in items])
+            case ["list", list(items)]:
+                return [decode(item, function, depth + 1) for item in items]
+            case ["tuple", list(items)]:
+                return tuple([decode(item, function, depth + 1) for item in items])
             case ["dict", dict(items)]:
                 return {key: decode(v, function, depth + 1) for key, v in items.items()}
             case ["function", handle] if function is not None:
@@ -95,7 +101,8 @@ def close(got: Any, expected: Any, rtol: float, atol: float) -> bool:
         return False
     with np.errstate(all="ignore"):
         allowed = atol + rtol * np.abs(b).max(initial=0.0, where=np.isfinite(b))
-        return bool(((np.abs(a - b) <= allowed) | (a == b) | ((a != a) & (b != b))).all())
+        both_nan = np.isnan(a) & np.isnan(b)
+        return bool(((np.abs(a - b) <= allowed) | (a == b) | both_nan).all())
 
 
 def show(value: Any) -> str:

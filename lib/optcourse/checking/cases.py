@@ -7,9 +7,10 @@ inside a released notebook, and the whole can travel to a grader on another mach
 import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
+from enum import StrEnum
 from functools import cache
 from types import CodeType, SimpleNamespace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,29 @@ import optcourse
 
 from .plain import decode, encode, show
 
-Kind = Literal["value", "raises", "unchanged"]
+
+class Kind(StrEnum):
+    """What a check asks of each case."""
+
+    VALUE = "value"
+    RAISES = "raises"
+    UNCHANGED = "unchanged"
+
+
+class Ending(StrEnum):
+    """How one call ended."""
+
+    RETURNED = "returned"
+    RAISED = "raised"
+    NOT_PLAIN = "not plain"
+    TOO_SLOW = "too slow"
+    CRASHED = "crashed"
+    FORBIDDEN = "forbidden"
+    MISSING = "missing"
+
+
+def case_key(check: int, case: int) -> str:
+    return f"{check}.{case}"
 
 
 @cache
@@ -30,11 +53,20 @@ def _scope(**names: Any) -> dict[str, Any]:
 
 
 @cache
-def rule(source: str) -> Callable[..., Any]:
+def _rule(source: str) -> Callable[..., Any]:
     """Build the one function that `source` defines, with only np, math and oc in scope."""
     defined: dict[str, Any] = {}
     exec(_compiled(f"from __future__ import annotations\n{source}", "exec"), _scope(), defined)
     return list(defined.values())[-1]
+
+
+def apply_rule(source: str, *args: Any, otherwise: Any) -> Any:
+    """Apply an exercise's own rule, which may raise on a result that does not have the right form."""
+    try:
+        with np.errstate(all="ignore"):
+            return _rule(source)(*args)
+    except Exception:
+        return otherwise
 
 
 class Function:
@@ -78,6 +110,12 @@ class Case:
     def of(cls, args: Any, kwargs: Any, notes: Any, visible: bool) -> "Case":
         return cls(encode((args, kwargs, notes), _store), visible)
 
+    @property
+    def arity(self) -> int:
+        """The number of positional arguments."""
+        args, _, _ = decode(self.arguments, restore)
+        return len(args)
+
     def named(self, parameters: list[str]) -> dict[str, Any]:
         args, kwargs, _ = decode(self.arguments, restore)
         return dict(zip(parameters, args)) | kwargs
@@ -95,7 +133,8 @@ class Case:
                 for constant in value.constants.items():
                     define(*constant)
             line = f"{variable} = {value.source if isinstance(value, Function) else show(value)}"
-            lines.extend([line] * (line not in lines))
+            if line not in lines:
+                lines.append(line)
             return variable
 
         def mention(variable: str, value: Any) -> str:
@@ -113,7 +152,7 @@ class Outcome:
     `refused` means a ValueError from the answer's own `raise`, whose words are the student's choice.
     """
 
-    ended: Literal["returned", "raised", "not plain", "too slow", "crashed", "forbidden", "missing"]
+    ended: Ending
     value: Any = None
     error: str = ""
     detail: str = ""
@@ -121,6 +160,9 @@ class Outcome:
     traceback: str = ""
     printed: str = ""
     refused: bool = False
+
+    def __post_init__(self) -> None:
+        self.ended = Ending(self.ended)
 
 
 @dataclass
@@ -130,10 +172,13 @@ class Check:
     kind: Kind
     cases: list[Case]
 
+    def __post_init__(self) -> None:
+        self.kind = Kind(self.kind)
+
 
 @dataclass
 class Mistake:
-    """`wrong` has the mistake's outcome for each case that it fails, keyed by "check.case"."""
+    """`wrong` has the mistake's outcome for each case that it fails, by the case's key."""
 
     name: str
     hint: str
@@ -156,6 +201,17 @@ class Suite:
     accept: str | None = None
     symptom: str | None = None
     sketch: str | None = None
+
+    def keyed_cases(self) -> dict[str, tuple[Check, Case]]:
+        return {
+            case_key(c, k): (check, case)
+            for c, check in enumerate(self.checks)
+            for k, case in enumerate(check.cases)
+        }
+
+    def case_at(self, key: str) -> tuple[Check, Case]:
+        c, k = map(int, key.split("."))
+        return self.checks[c], self.checks[c].cases[k]
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from .._deadline import TooSlow, deadline
-from .cases import Case, Function, Outcome, Suite, restore
+from .cases import Case, Ending, Function, Outcome, Suite, restore
 from .plain import NotPlain, decode, encode
 
 _NOT_THEIRS = (str(Path(__file__).parents[1]), sys.prefix, sys.base_prefix, "<exercise>", "<frozen")
@@ -31,7 +31,8 @@ class Sink(io.TextIOBase):
     def write(self, text: str) -> int:
         if len(self.text) <= self.limit:
             self.text += text[: self.limit + 1 - len(self.text)]
-            self.text += "\n[the rest is cut]" * (len(self.text) > self.limit)
+            if len(self.text) > self.limit:
+                self.text += "\n[the rest is cut]"
         return len(text)
 
     def close(self) -> None:
@@ -64,7 +65,7 @@ class Watch:
             threading.settrace(before_in_threads)
 
 
-def theirs(error: BaseException) -> str:
+def own_traceback(error: BaseException) -> str:
     """Format the part of a traceback that lies in the student's own code."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(_NOT_THEIRS)]
     frames = [f for f in frames if not {"runner", "site-packages"} & set(Path(f.filename).parts)]
@@ -75,6 +76,14 @@ def _on_purpose(error: BaseException) -> bool:
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
     in_numpy = str(frame.f_globals.get("__name__")).startswith(("numpy", "scipy"))
     return not in_numpy and dis.opname[frame.f_code.co_code[frame.f_lasti]] == "RAISE_VARARGS"
+
+
+def _error_name(error: BaseException) -> str:
+    """NumPy has subclasses of both of these, which the judge must take for the same."""
+    for kind in (ValueError, MemoryError):
+        if isinstance(error, kind):
+            return kind.__name__
+    return type(error).__name__
 
 
 def observe(
@@ -93,18 +102,19 @@ def observe(
             warnings.simplefilter("ignore")
             result = watch.run(function, args, kwargs)
     except TooSlow as error:
-        outcome = Outcome("too slow", detail=str(error), traceback=theirs(error))
+        outcome = Outcome(Ending.TOO_SLOW, detail=str(error), traceback=own_traceback(error))
     except (Exception, SystemExit) as error:
-        kind = "ValueError" if isinstance(error, ValueError) else type(error).__name__
-        outcome = Outcome("raised", error=kind, detail=str(error)[:400], traceback=theirs(error))
-        outcome.refused = kind == "ValueError" and _on_purpose(error)
+        outcome = Outcome(
+            Ending.RAISED, error=_error_name(error), detail=str(error)[:400], traceback=own_traceback(error)
+        )
+        outcome.refused = isinstance(error, ValueError) and _on_purpose(error)
     else:
         try:
-            outcome = Outcome("returned", encode(result))
+            outcome = Outcome(Ending.RETURNED, encode(result))
         except NotPlain as error:
-            outcome = Outcome("not plain", detail=str(error))
+            outcome = Outcome(Ending.NOT_PLAIN, detail=str(error))
     if watch.found:
-        return Outcome("forbidden", detail=watch.found)
+        return Outcome(Ending.FORBIDDEN, detail=watch.found)
     outcome.changed = [name for name, value in named.items() if _fingerprint(value) != before[name]]
     outcome.printed = sink.text
     return outcome
@@ -155,4 +165,4 @@ def call_here(function: Callable[..., Any], suite: Suite, case: Case, *, trusted
         with deadline(suite.seconds):
             return observe(function, args, kwargs, suite.parameters, () if trusted else suite.forbidden)
     except TooSlow:
-        return Outcome("too slow")
+        return Outcome(Ending.TOO_SLOW)

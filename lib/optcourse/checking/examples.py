@@ -1,0 +1,58 @@
+"""The failing case that a report shows."""
+
+from collections.abc import Iterable
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from .cases import Ending, Kind, Outcome, Suite, apply_rule
+from .plain import decode, show
+from .report import Example
+
+_MAX_SKETCH = 20_000
+
+
+def most_telling(suite: Suite, keys: Iterable[str]) -> str:
+    """Prefer a wrong value, then a case that the student can rerun, then a small one."""
+
+    def order(key: str) -> tuple[bool, bool, int]:
+        check, case = suite.case_at(key)
+        return check.kind != Kind.VALUE, not case.visible, len(str(case.arguments))
+
+    return min(keys, key=order)
+
+
+def example(suite: Suite, key: str, outcome: Outcome, why: str) -> Example:
+    check, case = suite.case_at(key)
+    call = case.as_code(suite.name, suite.parameters)
+    shown = Example(call, why, traceback=outcome.traceback, printed=outcome.printed)
+    expected = decode(case.expected)
+    if check.kind == Kind.RAISES:
+        shown.expected = "ValueError"
+    elif check.kind == Kind.VALUE:
+        shown.expected = show(expected)
+
+    if outcome.ended == Ending.RAISED:
+        shown.got = f"{outcome.error}: {outcome.detail}"
+    elif outcome.ended == Ending.RETURNED and check.kind != Kind.UNCHANGED:
+        got = decode(outcome.value)
+        shown.got = show(got)
+        if suite.sketch and check.kind == Kind.VALUE:
+            given = case.given(suite.parameters)
+            sketches = [_sketch(suite.sketch, value, given) for value in (expected, got)]
+            if all(sketches):
+                shown.sketches = sketches
+    return shown
+
+
+def _sketch(source: str, value: Any, given: SimpleNamespace) -> dict[str, Any]:
+    try:
+        drawn = apply_rule(source, value, given, otherwise={})
+        parts = {name: np.asarray(part, float) for name, part in drawn.items()}
+    except (TypeError, ValueError, AttributeError):
+        return {}
+    if any(part.size > _MAX_SKETCH for part in parts.values()):
+        return {}
+    # A notebook is strict JSON, which has no NaN.
+    return {name: np.where(np.isfinite(part), part, None).tolist() for name, part in parts.items()}  # type: ignore[call-overload]

@@ -1,0 +1,27 @@
+"""What a top-level statement of a notebook defines."""
+
+import ast
+
+
+def is_stub(node: ast.AST) -> bool:
+    """Say whether a definition holds nothing but a docstring, `pass` or `raise NotImplementedError`."""
+    return isinstance(node, ast.FunctionDef) and all(_is_placeholder(line) for line in node.body)
+
+
+def _is_placeholder(line: ast.stmt) -> bool:
+    match line:
+        case ast.Pass() | ast.Expr(value=ast.Constant()):
+            return True
+        case ast.Raise(exc=ast.Name(id=error) | ast.Call(func=ast.Name(id=error))):
+            return error == "NotImplementedError"
+    return False
+
+
+def bound_by(node: ast.stmt) -> list[str]:
+    """Name what a definition or a plain assignment binds."""
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return [node.name]
+    if not isinstance(node, ast.Assign | ast.AnnAssign):
+        return []
+    names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
+    return [name.id for name in names if isinstance(name.ctx, ast.Store)]
