@@ -12,7 +12,7 @@ from optgrade.course import notebooks
 from optgrade.course.folder import Course
 from optgrade.exercises.loading import load_exercises
 from optgrade.exercises.suites import pack_visible
-from optgrade.publishing.release import rehearse
+from optgrade.publishing.rehearsal import rehearse
 from optgrade.publishing.verify import define, prove
 
 ASSIGNMENTS = ["hw1", "hw2", "hw3", "hw4", "hw5"]

@@ -1,18 +1,13 @@
 """What the commands print. Names and paths are always printed as text, never read as markup."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
-
-from optcourse.checking import State
-
-if TYPE_CHECKING:
-    from optgrade.records.results import Result
 
 console = Console(markup=False, highlight=False, emoji=False)
 
@@ -40,27 +35,10 @@ def table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
     console.print(grid)
 
 
-def tally(counts: Counter[str]) -> str:
-    return ", ".join(
-        f"{counts[status]} {status}" for status in ("graded", "pending", "unreadable", "missing")
-    )
-
-
-def scores(results: "list[Result]") -> None:
-    def row(result: "Result") -> tuple[str, ...]:
-        s = result.standing
-        score = f"{s.score:g} / {s.out_of:g}" if result.reports or result.status == "graded" else ""
-        notes = [f"{s.pending:g} points to mark by hand"] * bool(s.pending and score) + ["late"] * bool(
-            s.days_late
-        )
-        notes += [f"{name}: {mistake}" for name, mistake in result.mistakes()]
-        notes += [
-            f"{name}: calls a ready-made version"
-            for name, r in result.reports.items()
-            if r.state == State.FORBIDDEN
-        ]
-        notes += ["repaired"] * bool(result.remarks.repairs)
-        return s.student, score, result.status, "\n".join([*notes, *result.needs])
-
-    table(("Student", "Score", "Status", "Notes"), map(row, results))
-    say("", tally(Counter(result.status for result in results)) + ".")
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
+    """Show a bar, and give the function that moves it on by one."""
+    columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
+    with Progress(*columns, console=console, refresh_per_second=4) as bar:
+        task = bar.add_task(label, total=total, visible=total > 0)
+        yield lambda: bar.advance(task)

@@ -7,12 +7,13 @@ import shutil
 import time
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import IO
 
+from .digests import digest
 from .folder import CourseError
 
 MAX_FILE = 100 * 2**20
@@ -107,3 +108,13 @@ def in_zip(source: Path | bytes, limit: int = MAX_ARCHIVE) -> list[Entry]:
             stamp = time.mktime((*member.date_time, 0, 0, -1))
             entries.append(Entry(name, member.file_size, stamp, partial(archive.open, member)))
     return entries
+
+
+def fingerprint(entries: Sequence[Entry]) -> str:
+    def content(entry: Entry) -> bytes | str:
+        try:
+            return entry.read()
+        except Unreadable as cause:
+            return str(cause)
+
+    return digest(part for entry in entries for part in (entry.name, content(entry)))

@@ -3,7 +3,9 @@
 import os
 import re
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 
@@ -81,3 +83,8 @@ def write_whole(path: Path, content: bytes, mode: int = 0o644) -> None:
     partial.touch(mode)
     partial.write_bytes(content)
     partial.replace(path)
+
+
+def first_free(numbered: Callable[[int], Path]) -> Path:
+    """Return the first of numbered(1), numbered(2), ... that does not exist."""
+    return next(path for path in map(numbered, count(1)) if not path.exists())

@@ -8,7 +8,7 @@ from typing import Any
 
 from optcourse.checking import Report
 
-from .folder import CourseError
+from .folder import Course, CourseError
 
 Cell = dict[str, Any]
 Notebook = dict[str, Any]
@@ -86,3 +86,8 @@ def reports(notebook: Notebook) -> Iterator[tuple[str, Report]]:
 
 def has_checks(notebook: Notebook) -> bool:
     return any(grade_id(cell) == CHECKS_CELL for cell in notebook["cells"])
+
+
+def is_ours(course: Course, hw: str) -> bool:
+    """Tell an assignment with our checks from an ordinary one in the same course, which nbgrader grades."""
+    return hw in course.assignments() and has_checks(read(course.source(hw)))

@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from optgrade.course import notebooks
+from optgrade.course.archive import fingerprint
 from optgrade.course.folder import Course, CourseError, write_whole
 from optgrade.records.gradebook import Book
-from optgrade.reports.likeness import last_definitions
+from optgrade.records.remarks import Remarks
+from optgrade.submissions.definitions import last_definitions
 from optgrade.submissions.submission import Submission
 from optgrade.submissions.written import ELSEWHERE
 
-from .grader import Plan, Remarks, fingerprint
+from .plan import Plan
 from .workers import Cluster, Cores, Job, cores
 
 

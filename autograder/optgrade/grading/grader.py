@@ -1,91 +1,27 @@
 """Grade one submission: the job that a batch, nbgrader, a cluster and Gradescope all run."""
 
 import ast
-import json
 import re
 import threading
 import traceback
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from optcourse.checking import Report, State, Suite, judge
 from optgrade.course import notebooks
-from optgrade.course.archive import Entry, Unreadable, in_folder, safe_name
-from optgrade.course.digests import digest, software
-from optgrade.course.folder import Course, CourseError
+from optgrade.course.archive import Entry, Unreadable, fingerprint, safe_name
+from optgrade.course.folder import CourseError
 from optgrade.course.notebooks import Cell, Notebook
-from optgrade.exercises.suites import course_suites
+from optgrade.records.remarks import Remarks
 from optgrade.sandbox.processes import Sandbox
 from optgrade.sandbox.student import Student, Unrunnable
 from optgrade.submissions import finding
 from optgrade.submissions.rebuild import rebuild
 
+from .plan import Plan
+
 _MAX_MODULE = 2**20
-
-
-@dataclass(frozen=True)
-class Plan:
-    """All that grading an assignment needs. It holds the hidden cases, so it stays with the judge."""
-
-    hw: str
-    released: Notebook
-    suites: list[Suite]
-    files: dict[str, bytes]
-    private: list[str]
-    key: str
-
-    @classmethod
-    def of(cls, course: Course, hw: str) -> "Plan":
-        released = notebooks.read(course.released(hw))
-        suites = course_suites(course, list(notebooks.exercise_points(released)))
-        files = {
-            e.name: e.read() for e in in_folder(course.source(hw).parent) if not e.name.endswith(".ipynb")
-        }
-        key = digest([software(), json.dumps([released, *(s.to_json() for s in suites)]), *files.values()])
-        return cls(hw, released, suites, files, [str(course.root), str(course.lectures)], key)
-
-    def key_for(self, work: str) -> str:
-        return digest([self.key, work])
-
-
-@dataclass
-class Remarks:
-    """What the autograded notebook's metadata records, beside the cells.
-
-    `repairs` were made to the file, and `doubts` need a person. `key` changes when the submission or
-    the checks do, and `work` only when the submission does.
-    """
-
-    assignment: str
-    format: int = 1
-    file: str = ""
-    unreadable: str = ""
-    repairs: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
-    unanswered: list[str] = field(default_factory=list)
-    key: str = ""
-    work: str = ""
-
-    @classmethod
-    def of(cls, notebook: Notebook) -> "Remarks":
-        """Read them back. Under stock nbgrader the metadata is the student's, so check each type."""
-        remarks, stored = cls(""), notebook["metadata"].get("optcourse")
-        for name, default in vars(remarks).copy().items():
-            if isinstance(stored, dict) and type(value := stored.get(name)) is type(default):
-                setattr(remarks, name, [*map(str, value)] if isinstance(value, list) else value)
-        return remarks
-
-
-def fingerprint(entries: Sequence[Entry]) -> str:
-    def content(entry: Entry) -> bytes | str:
-        try:
-            return entry.read()
-        except Unreadable as cause:
-            return str(cause)
-
-    return digest(part for entry in entries for part in (entry.name, content(entry)))
 
 
 class Grader:

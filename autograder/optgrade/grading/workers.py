@@ -19,7 +19,8 @@ from optgrade.course.folder import CourseError
 from optgrade.course.notebooks import Notebook
 from optgrade.sandbox import confinement
 
-from .grader import Plan, close_graders, grader_for
+from .grader import close_graders, grader_for
+from .plan import Plan
 
 
 @dataclass(frozen=True)
@@ -45,19 +46,19 @@ def _start_worker(plan: Plan, places: "SimpleQueue[int] | None") -> None:
     signal.signal(
         signal.SIGINT, signal.SIG_IGN
     )  # Ctrl-C reaches the whole group, and the parent deals with it.
-    signal.signal(signal.SIGTERM, _leave)
+    signal.signal(signal.SIGTERM, _exit)
     atexit.register(close_graders)
-    threading.Thread(target=_outlive_nobody, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def _leave(*signal_details: object) -> None:
+def _exit(*signal_details: object) -> None:
     try:
         close_graders()
     finally:
         os._exit(1)
 
 
-def _outlive_nobody() -> None:
+def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os.kill(os.getpid(), signal.SIGTERM)

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from optgrade.course.archive import Entry, Unreadable, in_folder, in_zip, one_file, safe_name
+from optgrade.course.archive import Entry, Unreadable, fingerprint, in_folder, in_zip, one_file, safe_name
 from optgrade.course.folder import Course, CourseError
-from optgrade.grading.grader import Remarks, fingerprint
+from optgrade.records.remarks import Remarks
 from optgrade.submissions.submission import RECEIPTS, Origin, Submission
 
 from .folders import by_student

@@ -10,8 +10,8 @@ from optgrade.course.folder import Course, CourseError
 from optgrade.records.results import Result, class_results
 
 from . import rosters
-from .rosters import Roster, Seat
-from .seating import seated
+from .matching import match_rows
+from .rosters import Roster, RosterRow
 from .sheet import Sheet, as_text, number
 
 
@@ -70,17 +70,17 @@ def export(
         target.sheet.separator == ";" and "." not in (target.maximum or "")
     )
     handed_in = [result for result in results if result.status != "missing"]
-    for seat, result in seated(target, handed_in, summary.notes, zero_missing="missing" in zero):
+    for roster_row, result in match_rows(target, handed_in, summary.notes, zero_missing="missing" in zero):
         summary.counts[status := result.status if result else "missing"] += 1
-        text, present = _score(result, maximum / total, zero), seat.row[target.column].strip()
+        text, present = _score(result, maximum / total, zero), roster_row.cells[target.column].strip()
         # Someone excused this student, or marked work that we never saw.
         keep = any(map(str.isalpha, present)) or (
             status in ("missing", "unreadable") and any(map(str.isdigit, present))
         )
         if text and not keep:
-            seat.row[target.column] = text.replace(".", ",") if comma else text
+            roster_row.cells[target.column] = text.replace(".", ",") if comma else text
         elif text and number(present) != number(text):
-            summary.notes.append(f"Not written: the row of {seat.name} already holds “{present}”.")
+            summary.notes.append(f"Not written: the row of {roster_row.name} already holds “{present}”.")
     target.sheet.write(output)
     return summary
 
@@ -124,14 +124,14 @@ def _bare_canvas(results: list[Result], title: str, out_of: float) -> Roster:
     origins = [origin for result in results if (origin := result.submission.origin()).platform == "Canvas"]
     if not origins:
         raise CourseError("No submission came from Canvas. Export its gradebook, and pass that as --roster.")
-    seats = [
-        Seat([as_text(origin.name), origin.id, "", ""], origin.id.lstrip("0"), origin.name, [])
+    students = [
+        RosterRow([as_text(origin.name), origin.id, "", ""], origin.id.lstrip("0"), origin.name, [])
         for origin in origins
     ]
-    rows = [["Points Possible", "", "", _figure(out_of)], *(seat.row for seat in seats)]
+    rows = [["Points Possible", "", "", _figure(out_of)], *(roster_row.cells for roster_row in students)]
     return Roster(
         Sheet(["Student", "ID", "Section", as_text(title)], rows, encoding="utf-8"),
-        seats,
+        students,
         3,
         _figure(out_of),
         "Canvas",

@@ -13,7 +13,9 @@ from optgrade.course import notebooks
 from optgrade.course.archive import in_folder
 from optgrade.course.folder import Course
 from optgrade.course.packing import add_package, add_script, requirements, writing_zip
-from optgrade.grading.grader import Grader, Plan, Remarks
+from optgrade.grading.grader import Grader
+from optgrade.grading.plan import Plan
+from optgrade.records.remarks import Remarks
 from optgrade.sandbox import confinement
 
 _TEMPLATES = Path(__file__).parent / "templates"

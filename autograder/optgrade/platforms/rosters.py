@@ -27,10 +27,10 @@ _NAMES = ("student", "name", "full name", "student name")
 
 
 @dataclass
-class Seat:
+class RosterRow:
     """A student's row. `id` is the platform's own number, and `aliases` are other ways to know them."""
 
-    row: Row
+    cells: Row
     id: str
     name: str
     aliases: list[str]
@@ -39,20 +39,20 @@ class Seat:
 @dataclass
 class Roster:
     sheet: Sheet
-    seats: list[Seat]
+    students: list[RosterRow]
     column: int
     maximum: str | None
     platform: str = ""
 
 
-def _seats(sheet: Sheet, rows: list[Row], own_id: int | None) -> list[Seat]:
+def _students(sheet: Sheet, rows: list[Row], own_id: int | None) -> list[RosterRow]:
     ids = [k for k, title in enumerate(sheet.header) if plain(title) in _IDS]
     whole = sheet.column(*_NAMES)
     halves = [
         sheet.column("firstname", "first name", "first_name"),
         sheet.column("lastname", "last name", "last_name", "surname"),
     ]
-    seats = []
+    students = []
     for row in rows:
         name = row[whole] if whole is not None else " ".join(row[k] for k in halves if k is not None)
         text = "" if own_id is None else row[own_id].strip()
@@ -62,8 +62,10 @@ def _seats(sheet: Sheet, rows: list[Row], own_id: int | None) -> list[Seat]:
             )
         digits = re.search(r"(\d[\d,.\s']*?)([.,]0{1,2})?$", text)
         aliases = [row[k] for k in ids] + [row[k].partition("@")[0] for k in ids if "@" in row[k]]
-        seats.append(Seat(row, re.sub(r"\D", "", digits[1]).lstrip("0") if digits else "", name, aliases))
-    return seats
+        students.append(
+            RosterRow(row, re.sub(r"\D", "", digits[1]).lstrip("0") if digits else "", name, aliases)
+        )
+    return students
 
 
 def _called(sheet: Sheet, title: str) -> list[int]:
@@ -86,12 +88,14 @@ def canvas(path: Path, hw: str, column: str | None) -> Roster:
 
     sheet = Sheet.read(path, is_header, "with Student and ID. Export it from Canvas's gradebook")
     index = _chosen(sheet, column) if column else _canvas_column(sheet, hw)
-    seats = _seats(sheet, sheet.rows, sheet.column("id"))
+    students = _students(sheet, sheet.rows, sheet.column("id"))
     # "Points Possible" may be translated, but is always a row of figures with no ID, at the top.
-    above = takewhile(lambda seat: not "".join(seat.aliases).strip(), seats)
-    possible = next((seat.row for seat in above if re.search(r"\d", seat.row[index])), None)
-    seats = [seat for seat in seats if "".join(seat.aliases).strip()]
-    return Roster(sheet, seats, index, possible[index] if possible else None, "Canvas")
+    above = takewhile(lambda roster_row: not "".join(roster_row.aliases).strip(), students)
+    possible = next(
+        (roster_row.cells for roster_row in above if re.search(r"\d", roster_row.cells[index])), None
+    )
+    students = [roster_row for roster_row in students if "".join(roster_row.aliases).strip()]
+    return Roster(sheet, students, index, possible[index] if possible else None, "Canvas")
 
 
 def _canvas_column(sheet: Sheet, hw: str) -> int:
@@ -120,19 +124,19 @@ def moodle(path: Path, hw: str, column: str | None) -> Roster:
         )
 
     sheet = Sheet.read(path, is_header, "above rows such as “Participant 12”. Download the grading worksheet")
-    seats = _seats(sheet, sheet.rows, sheet.column("identifier") or 0)
+    students = _students(sheet, sheet.rows, sheet.column("identifier") or 0)
     if sheet.column(*_NAMES) is None:
-        for seat in seats:
-            seat.name, seat.aliases = (
-                seat.row[1],
-                [a for cell in seat.row if "@" in cell for a in (cell, cell.partition("@")[0])],
+        for roster_row in students:
+            roster_row.name, roster_row.aliases = (
+                roster_row.cells[1],
+                [a for cell in roster_row.cells if "@" in cell for a in (cell, cell.partition("@")[0])],
             )
-    seats = [seat for seat in seats if seat.id]
+    students = [roster_row for roster_row in students if roster_row.id]
     # The maximum is the same number in every row, and stands just after the grade.
     constant = [
         k
         for k in range(2, len(sheet.header))
-        if len({number(s.row[k]) for s in seats}) == 1 and number(seats[0].row[k])
+        if len({number(s.cells[k]) for s in students}) == 1 and number(students[0].cells[k])
     ]
     index = _chosen(sheet, column) if column else sheet.column("grade")
     if index is None and not constant:
@@ -141,8 +145,12 @@ def moodle(path: Path, hw: str, column: str | None) -> Roster:
         )
     index = constant[-1] - 1 if index is None else index
     maximum = sheet.column("maximum grade") or (index + 1 if index + 1 in constant else None)
-    stated = {number(seat.row[maximum]): seat.row[maximum] for seat in seats} if maximum else {}
-    return Roster(sheet, seats, index, " or ".join(stated.values()) if stated else None, "Moodle")
+    stated = (
+        {number(roster_row.cells[maximum]): roster_row.cells[maximum] for roster_row in students}
+        if maximum
+        else {}
+    )
+    return Roster(sheet, students, index, " or ".join(stated.values()) if stated else None, "Moodle")
 
 
 def class_list(path: Path, hw: str, column: str | None) -> Roster:
@@ -152,4 +160,4 @@ def class_list(path: Path, hw: str, column: str | None) -> Roster:
     sheet = Sheet.read(path, lambda row, after: bool(known & set(map(plain, row))), wanted)
     if not _called(sheet, title := column or hw):
         sheet.header, sheet.rows = [*sheet.header, title], [[*row, ""] for row in sheet.rows]
-    return Roster(sheet, _seats(sheet, sheet.rows, sheet.column("id")), _chosen(sheet, title), None)
+    return Roster(sheet, _students(sheet, sheet.rows, sheet.column("id")), _chosen(sheet, title), None)

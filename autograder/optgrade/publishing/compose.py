@@ -21,11 +21,9 @@ def new(course: Course, hw: str, exercises: Sequence[str]) -> list[Path]:
     if path.parent.exists():
         raise CourseError(f"{path.parent} exists already. Choose another name.")
 
-    name = (
-        _EXAMPLE
-        if not (course.exercises / f"{_EXAMPLE}.py").exists()
-        else f"{_EXAMPLE}_{hw.replace('-', '_')}"
-    )
+    name = _EXAMPLE
+    if (course.exercises / f"{_EXAMPLE}.py").exists():
+        name = f"{_EXAMPLE}_{hw.replace('-', '_')}"
     notebook = notebooks.read(_TEMPLATES / "assignment.ipynb")
     for cell in notebook["cells"]:
         cell["source"] = cell["source"].replace("# TITLE", f"# {hw}").replace(_EXAMPLE, name)
@@ -39,9 +37,8 @@ def new(course: Course, hw: str, exercises: Sequence[str]) -> list[Path]:
             _add_setup(notebook["cells"], notebooks.read(course.source(home))["cells"])
             notebook["cells"] += cells
     else:
-        made[course.exercises / f"{name}.py"] = (
-            (_TEMPLATES / "exercise.py").read_bytes().replace(_EXAMPLE.encode(), name.encode())
-        )
+        example = (_TEMPLATES / "exercise.py").read_text(encoding="utf-8")
+        made[course.exercises / f"{name}.py"] = example.replace(_EXAMPLE, name).encode()
     made[path] = notebooks.dumps(notebook)
     for file, content in made.items():
         write_whole(file, content)
@@ -71,12 +68,14 @@ def _find(course: Course, exercise: str) -> tuple[str, list[Cell]]:
 def _add_setup(cells: list[Cell], theirs: list[Cell]) -> None:
     """Bring along what the exercise's own assignment sets up, if it is more than the new one has."""
     setup = next(cell for cell in cells if grade_id(cell) == "setup")
-    for source in (cell["source"] for cell in theirs if grade_id(cell) == "setup"):
-        if source not in setup["source"]:
-            have = {
-                line
-                for line in setup["source"].splitlines()
-                if line.startswith(("import ", "from ")) and "(" not in line
-            }
-            extra = "\n".join(line for line in source.splitlines() if line not in have).strip()
-            setup["source"] += f"\n{extra}" * (extra not in setup["source"])
+    for cell in theirs:
+        if grade_id(cell) != "setup" or cell["source"] in setup["source"]:
+            continue
+        imported = {line for line in setup["source"].splitlines() if _is_whole_import(line)}
+        extra = "\n".join(line for line in cell["source"].splitlines() if line not in imported).strip()
+        if extra not in setup["source"]:
+            setup["source"] += f"\n{extra}"
+
+
+def _is_whole_import(line: str) -> bool:
+    return line.startswith(("import ", "from ")) and "(" not in line

@@ -2,7 +2,6 @@
 
 import copy
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from optcourse.checking import Suite, judge_here
@@ -37,45 +36,52 @@ def solutions(source: Notebook) -> dict[str, str]:
     }
 
 
-def _slips(suite: Suite, setup: str, solution: str) -> Iterator[str]:
-    """Yield one-symbol changes to a solution that the judge recognises as a known mistake."""
+def _with_a_known_mistake(suite: Suite, setup: str, solution: str) -> str:
+    """Make the first one-symbol change to a solution that the judge recognises, if there is one."""
     quick = replace(suite, seconds=0.2, max_calls=2000)
-    return (text for _, text in mutants(solution) if judge_here(quick, define(suite.name, setup, text)).hints)
+    for _, text in mutants(solution):
+        if judge_here(quick, define(suite.name, setup, text)).hints:
+            return text
+    return solution
+
+
+def _has_library_version(suite: Suite) -> bool:
+    return any(name.endswith(f".{suite.name}") for name in suite.forbidden)
 
 
 def enrol(course: Course) -> None:
-    source, released = (
-        notebooks.read(path) for path in (course.source(ASSIGNMENT), course.released(ASSIGNMENT))
-    )
+    source, released = notebooks.read(course.source(ASSIGNMENT)), notebooks.read(course.released(ASSIGNMENT))
     suites = build(load_exercises(course, list(notebooks.exercise_points(source))), None)
     model = solutions(source)
     code = {suite.name: model[suite.name] for suite in suites}
     right = dict.fromkeys(model, _WRITTEN) | code
-    slips = {s.name: next(_slips(s, setup_code(source), code[s.name]), code[s.name]) for s in suites}
+    wrong = {
+        suite.name: _with_a_known_mistake(suite, setup_code(source), code[suite.name]) for suite in suites
+    }
     first, last = suites[0].name, suites[-1].name
-    borrowed = next(s.name for s in suites if any(name.endswith(f".{s.name}") for name in s.forbidden))
 
-    copied, stripped = filled(released, code), filled(released, code)
+    def hand_in(student: str, notebook: Notebook, name: str = ASSIGNMENT, size: int | None = None) -> None:
+        path = course.folder("submitted", student, ASSIGNMENT) / f"{name}.ipynb"
+        write_whole(path, notebooks.dumps(notebook)[:size])
+
+    hand_in("ada-right", filled(released, right))
+    hand_in("ben-partly-right", filled(released, right | wrong))
+    hand_in("cho-blank", released)
+
+    copied = filled(released, code)
     copied["cells"] += [cell for cell in copied["cells"] if last in grade_id(cell)]
+    hand_in("dev-copied-cells", copied)
+
+    stripped = filled(released, code)
     stripped["metadata"] = {}
     for k, cell in enumerate(stripped["cells"]):
-        cell |= {"metadata": {}, "id": f"cell-{k}"}
-    class_ = {
-        "ada-right": filled(released, right),
-        "ben-partly-right": filled(released, right | slips),
-        "cho-blank": released,
-        "dev-copied-cells": copied,
-        "eva-renamed-stripped": stripped,
-        "fay-crash-in-scratch": filled(released, code | {first: slips[first]}, "import os\n\nos._exit(1)"),
-        "gus-calls-the-library": filled(
-            released, code | {borrowed: f"def {borrowed}(*a, **k):\n    return oc.{borrowed}(*a, **k)"}
-        ),
-        "hal-truncated-file": filled(released, right),
-    }
-    for student, notebook in class_.items():
-        name = f"{ASSIGNMENT} (1).ipynb" if notebook is stripped else f"{ASSIGNMENT}.ipynb"
-        content = notebooks.dumps(notebook)
-        write_whole(
-            course.folder("submitted", student, ASSIGNMENT) / name,
-            content[:5000] if "truncated" in student else content,
-        )
+        cell.update(metadata={}, id=f"cell-{k}")
+    hand_in("eva-renamed-stripped", stripped, name=f"{ASSIGNMENT} (1)")
+
+    crash = "import os\n\nos._exit(1)"
+    hand_in("fay-crash-in-scratch", filled(released, code | {first: wrong[first]}, scratch=crash))
+
+    borrowed = next(filter(_has_library_version, suites)).name
+    wrapper = f"def {borrowed}(*a, **k):\n    return oc.{borrowed}(*a, **k)"
+    hand_in("gus-calls-the-library", filled(released, code | {borrowed: wrapper}))
+    hand_in("hal-truncated-file", filled(released, right), size=5000)

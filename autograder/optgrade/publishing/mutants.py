@@ -5,12 +5,24 @@ import copy
 from collections.abc import Iterator
 
 _SWAPS: dict[type, list[type]] = {
-    ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Div], ast.Div: [ast.Mult], ast.Pow: [ast.Mult],
-    ast.MatMult: [ast.Mult], ast.USub: [ast.UAdd], ast.And: [ast.Or], ast.Or: [ast.And],
-    ast.BitAnd: [ast.BitOr], ast.BitOr: [ast.BitAnd], ast.Eq: [ast.NotEq], ast.NotEq: [ast.Eq],
-    ast.Lt: [ast.GtE, ast.LtE], ast.LtE: [ast.Gt, ast.Lt], ast.Gt: [ast.LtE, ast.GtE],
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div],
+    ast.Div: [ast.Mult],
+    ast.Pow: [ast.Mult],
+    ast.MatMult: [ast.Mult],
+    ast.USub: [ast.UAdd],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+    ast.BitAnd: [ast.BitOr],
+    ast.BitOr: [ast.BitAnd],
+    ast.Eq: [ast.NotEq],
+    ast.NotEq: [ast.Eq],
+    ast.Lt: [ast.GtE, ast.LtE],
+    ast.LtE: [ast.Gt, ast.Lt],
+    ast.Gt: [ast.LtE, ast.GtE],
     ast.GtE: [ast.Lt, ast.Gt],
-}  # fmt: skip
+}
 _OPPOSITES = [("min", "max"), ("minimum", "maximum"), ("argmin", "argmax"), ("any", "all"), ("sum", "mean")]
 _NAMES = dict(_OPPOSITES) | {b: a for a, b in _OPPOSITES}
 
@@ -34,9 +46,8 @@ def _changes(node: ast.AST) -> Iterator[tuple[str, object]]:
             yield from (("op", other()) for other in _SWAPS.get(type(op), []))
         case ast.Compare(ops=ops):
             for k, comparison in enumerate(ops):
-                yield from (
-                    ("ops", [*ops[:k], other(), *ops[k + 1 :]]) for other in _SWAPS.get(type(comparison), [])
-                )
+                for other in _SWAPS.get(type(comparison), []):
+                    yield "ops", [*ops[:k], other(), *ops[k + 1 :]]
         case ast.Constant(value=bool(flag)):
             yield "value", not flag
         case ast.Constant(value=int(number) | float(number)):
@@ -46,9 +57,8 @@ def _changes(node: ast.AST) -> Iterator[tuple[str, object]]:
         case ast.Attribute(attr=name) if name in _NAMES:
             yield "attr", _NAMES[name]
         case ast.FunctionDef(args=args, body=body):
-            defaults = dict(zip(reversed(args.args), reversed(args.defaults))) | dict(
-                zip(args.kwonlyargs, args.kw_defaults)
-            )
+            defaults = dict(zip(args.kwonlyargs, args.kw_defaults))
+            defaults.update(zip(reversed(args.args), reversed(args.defaults)))
             for argument in (*args.args, *args.kwonlyargs):
                 fixed = ast.unparse(defaults.get(argument) or ast.Constant(1.0))
                 yield "body", [*ast.parse(f"{argument.arg} = {fixed}").body, *body]

@@ -1,17 +1,40 @@
 """Prove a whole assignment: release it into a copy, then grade its solution and a blank in the sandbox."""
 
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import Any
+
+from nbgrader.converters import GenerateAssignment
+from nbgrader.preprocessors import SaveCells
 
 from optcourse.checking import State
 from optgrade.course import notebooks
 from optgrade.course.archive import in_folder
 from optgrade.course.folder import Course
-from optgrade.grading.grader import Grader, Plan, Remarks
+from optgrade.grading.grader import Grader
+from optgrade.grading.plan import Plan
+from optgrade.records.remarks import Remarks
 
-from .release import leaks, rehearse
+from .generating import run_step
+from .leaks import leaks
+
+
+def rehearse(course: Course, hw: str, folder: Path) -> Course:
+    """Release into a copy of the course, with no gradebook, so that verifying changes nothing."""
+    copy = Course(folder / "assignments")
+    shutil.copytree(course.exercises, copy.exercises)
+    shutil.copytree(course.source(hw).parent, copy.root / "source" / hw)
+    (copy.root / "secret_seed.txt").write_text(course.seed())
+    run_step(_generate_without_gradebook, copy, hw)
+    return copy
+
+
+def _generate_without_gradebook(**options: Any) -> GenerateAssignment:
+    steps = [step for step in options["config"].GenerateAssignment.preprocessors if step is not SaveCells]
+    return GenerateAssignment(**options, no_database=True, preprocessors=steps)
 
 
 def problems(course: Course, hw: str) -> Iterator[str]:
@@ -19,7 +42,8 @@ def problems(course: Course, hw: str) -> Iterator[str]:
         copy = rehearse(course, hw, Path(folder).resolve())
         yield from leaks(copy, hw)
         with closing(Grader(Plan.of(copy, hw))) as grader:
-            solved, blank = (grader.grade(in_folder(copy.root / step / hw)) for step in ("source", "release"))
+            solved = grader.grade(in_folder(copy.root / "source" / hw))
+            blank = grader.grade(in_folder(copy.root / "release" / hw))
 
     for label, notebook in (("solved", solved), ("blank", blank)):
         if cause := Remarks.of(notebook).unreadable:

@@ -17,6 +17,15 @@ from .mutants import mutants
 
 
 @dataclass
+class Problem:
+    summary: str
+    evidence: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.summary}\n{self.evidence}".rstrip()
+
+
+@dataclass
 class Proof:
     """What was tried on one exercise, and what was found wanting."""
 
@@ -43,20 +52,28 @@ def prove(course: Course, hw: str, seeds: Sequence[str], *, mutate: bool = False
         Proof(name, len(e.checks), len(e.mistakes), len(e.alternatives)) for name, e in exercises.items()
     ]
 
+    found: dict[str, dict[str, Problem]] = {name: {} for name in exercises}
     for seed in (None, *seeds):
         for proof, suite in zip(proofs, build(exercises, seed)):
             exercise, cell = exercises[suite.name], cells[suite.name]
-            found = [*_right_answers(suite, exercise, define(suite.name, setup, cell))]
-            found += _mistakes(suite, exercise)
-            found += _empty_answers(suite) if seed else _references(course, exercise)
-            found += _variety(suite) if seed else ()
-            heads = {problem.splitlines()[0] for problem in proof.problems}
-            proof.problems += [
-                problem for problem in dict.fromkeys(found) if problem.splitlines()[0] not in heads
-            ]
+            problems = [*_right_answers(suite, exercise, define(suite.name, setup, cell))]
+            problems += map(Problem, _mistakes(suite, exercise))
+            if seed is None:
+                problems += map(Problem, _references(course, exercise))
+            else:
+                problems += map(Problem, [*_empty_answers(suite), *_variety(suite)])
+            for problem in problems:  # One that shows on several seeds is told once.
+                found[suite.name].setdefault(problem.summary, problem)
             if mutate and seed == seeds[0]:
                 _mutate(proof, suite, setup, cell)
+    for proof in proofs:
+        proof.problems = [str(problem) for problem in found[proof.name].values()]
     return proofs
+
+
+def trial_seeds(course: Course, count: int) -> list[str]:
+    """The course's own seed, and others made from it."""
+    return [course.seed() + "+" * k for k in range(count)]
 
 
 def setup_code(source: notebooks.Notebook) -> str:
@@ -79,13 +96,13 @@ def define(name: str, setup: str, cell: str) -> Any:
     return scope.get(name)
 
 
-def _right_answers(suite: Suite, exercise: Exercise, solution: Any) -> Iterator[str]:
-    labelled = {"The model solution": solution} | {
-        f"The alternative {f.__name__}": f for f in exercise.alternatives
-    }
+def _right_answers(suite: Suite, exercise: Exercise, solution: object) -> Iterator[Problem]:
+    labelled = {"The model solution": solution}
+    labelled |= {f"The alternative {function.__name__}": function for function in exercise.alternatives}
     for label, function in labelled.items():
-        if (report := judge_here(suite, function)).state != State.PASSED:
-            yield f"{label} does not earn everything.\n{report.text()}"
+        report = judge_here(suite, function)
+        if report.state != State.PASSED:
+            yield Problem(f"{label} does not earn everything.", report.text())
 
 
 def _mistakes(suite: Suite, exercise: Exercise) -> Iterator[str]:
@@ -122,22 +139,23 @@ def _variety(suite: Suite) -> Iterator[str]:
     hidden = [case for check in suite.checks for case in check.cases if not case.visible]
     given = [case.named(suite.parameters) for case in hidden]
     for name in suite.parameters:
-        if len({json.dumps(encode(g.get(name), lambda f: repr(vars(f)))) for g in given}) < 2:
+        values = [encode(arguments.get(name), lambda function: repr(vars(function))) for arguments in given]
+        if len(set(map(json.dumps, values))) < 2:
             yield f"The hidden cases never vary the argument {name}, so an answer could ignore it."
 
 
 def _references(course: Course, exercise: Exercise) -> Iterator[str]:
+    if not course.lectures.is_dir():
+        return
     for known in exercise.mistakes:
-        if known.lecture and course.lectures.is_dir():
-            cells = [
-                c
-                for path in course.lectures.glob(f"{known.lecture}*.ipynb")
-                for c in notebooks.read(path)["cells"]
-            ]
-            if not any(
-                re.search(rf"^#+ {re.escape(known.section)}\s*$", cell["source"], re.M) for cell in cells
-            ):
-                yield f"A hint cites “{known.section}”, but lecture {known.lecture} has no such section."
+        if known.lecture and known.section not in _sections(course, known.lecture):
+            yield f"A hint cites “{known.section}”, but lecture {known.lecture} has no such section."
+
+
+def _sections(course: Course, lecture: str) -> set[str]:
+    paths = course.lectures.glob(f"{lecture}*.ipynb")
+    text = "\n".join(cell["source"] for path in paths for cell in notebooks.read(path)["cells"])
+    return {title.rstrip() for title in re.findall(r"^#+ (.*)$", text, re.MULTILINE)}
 
 
 def _mutate(proof: Proof, suite: Suite, setup: str, cell: str) -> None:
@@ -148,6 +166,6 @@ def _mutate(proof: Proof, suite: Suite, setup: str, cell: str) -> None:
             function = define(suite.name, setup, text)
         except CourseError:
             continue
-        pairs = ((check, case) for check in suite.checks for case in check.cases)
+        pairs = suite.keyed_cases().values()
         if not any(fault(suite, check, case, call_here(function, quick, case)) for check, case in pairs):
             proof.survivors.append(change)

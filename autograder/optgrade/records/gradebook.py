@@ -16,8 +16,9 @@ from uuid import uuid4
 from optgrade.course import notebooks
 from optgrade.course.folder import Course, CourseError, write_whole
 from optgrade.course.settings import Settings
-from optgrade.grading.grader import Remarks
 from optgrade.submissions.submission import Submission
+
+from .remarks import Remarks
 
 _EPOCH = datetime(1970, 1, 1)  # An extension is stored as a time this long after it.
 # Formgrader shows this in the comment box. It stops counting when the marker resolves or changes the mark.

@@ -1,17 +1,23 @@
 """Where each student stands: their scores from the gradebook, with what the grader found."""
 
 from dataclasses import dataclass
-from typing import Literal
+from enum import StrEnum
 
 from optcourse.checking import Report
 from optgrade.course import notebooks
+from optgrade.course.archive import fingerprint
 from optgrade.course.folder import Course
-from optgrade.grading.grader import Remarks, fingerprint
 from optgrade.submissions.submission import Submission
 
 from .gradebook import Book, Standing
+from .remarks import Remarks
 
-Status = Literal["graded", "pending", "unreadable", "missing"]
+
+class Status(StrEnum):
+    GRADED = "graded"
+    PENDING = "pending"
+    UNREADABLE = "unreadable"
+    MISSING = "missing"
 
 
 @dataclass
@@ -49,7 +55,7 @@ def _result(submission: Submission, standing: Standing | None, name: str) -> Res
     handed_in, remarks = submission.folder.is_dir(), Remarks(submission.hw)
     ungraded = f"Not graded since it was handed in. Run `optcourse grade {submission.hw}`."
     if standing is None:
-        status: Status = "pending" if handed_in else "missing"
+        status = Status.PENDING if handed_in else Status.MISSING
         return Result(
             submission,
             Standing(submission.student, name),
@@ -65,11 +71,11 @@ def _result(submission: Submission, standing: Standing | None, name: str) -> Res
     reweighted = any(worth.get(cell, mark.out_of) != mark.out_of for cell, mark in standing.marks.items())
     outdated, unmarked = replaced or reweighted, any(m.points is None for m in standing.marks.values())
     stale = [cell for cell, mark in standing.marks.items() if mark.stale]
-    status = "pending" if unmarked or outdated or stale else "graded"
+    status = Status.PENDING if unmarked or outdated or stale else Status.GRADED
 
     needs = [ungraded] * replaced + remarks.doubts
     if remarks.unreadable and unmarked and not outdated:
-        status = "unreadable"
+        status = Status.UNREADABLE
         needs.append(f"Unreadable. {remarks.unreadable}")
     if reweighted:
         needs.append(f"Its points have changed since it was graded. Run `optcourse grade {submission.hw}`.")

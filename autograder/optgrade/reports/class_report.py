@@ -2,6 +2,8 @@
 
 import statistics
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from optcourse.checking import Hint
@@ -17,12 +19,41 @@ from .likeness import Likeness
 _BINS = 10
 
 
-def _distribution(name: str, points: list[float], out_of: float) -> dict[str, object]:
-    counts = [0] * _BINS
-    for value in points:
-        counts[max(0, min(_BINS - 1, int(_BINS * value / (out_of or 1))))] += 1
-    middle = {"mean": statistics.fmean(points), "median": statistics.median(points)}
-    return {"name": name, "counts": counts, "out_of": out_of, "size": len(points), **middle}
+@dataclass
+class Distribution:
+    name: str
+    points: list[float]
+    out_of: float
+
+    @property
+    def counts(self) -> list[int]:
+        counts = [0] * _BINS
+        for value in self.points:
+            tenth = int(_BINS * value / (self.out_of or 1))
+            counts[max(0, min(_BINS - 1, tenth))] += 1
+        return counts
+
+    @property
+    def mean(self) -> float:
+        return statistics.fmean(self.points)
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.points)
+
+
+def _distributions(results: list[Result], exercises: list[str], cells: list[str]) -> Iterator[Distribution]:
+    """All the exercises together, and then each cell that has points."""
+    if not results:
+        return
+    everyone = [result.standing.marks for result in results]
+    tests = [f"test_{name}" for name in exercises]
+    totals = [sum(marks[test].points or 0.0 for test in tests) for marks in everyone]
+    yield Distribution("All exercises", totals, sum(everyone[0][test].out_of for test in tests))
+    for cell in cells:
+        points = [marks[cell].points for marks in everyone if cell in marks]
+        if scored := [value for value in points if value is not None]:
+            yield Distribution(cell.removeprefix("test_"), scored, everyone[0][cell].out_of)
 
 
 def write(course: Course, hw: str, results: list[Result]) -> Path:
@@ -37,24 +68,13 @@ def write(course: Course, hw: str, results: list[Result]) -> Path:
             for hint in report.hints:
                 mistakes[name, hint.mistake.replace("_", " ")].append(hint)
 
-    distributions = []
-    if readable:
-        tests = [[result.standing.marks[f"test_{name}"] for name in names] for result in readable]
-        totals = [sum(mark.points or 0.0 for mark in marks) for marks in tests]
-        distributions.append(_distribution("All exercises", totals, sum(mark.out_of for mark in tests[0])))
-        order = [notebooks.grade_id(cell) for cell in source["cells"]]
-        for cell in (cell for cell in order if cell in readable[0].standing.marks):
-            if points := [p for result in readable if (p := result.standing.marks[cell].points) is not None]:
-                distributions.append(
-                    _distribution(cell.removeprefix("test_"), points, readable[0].standing.marks[cell].out_of)
-                )
-
+    cells = [notebooks.grade_id(cell) for cell in source["cells"]]
     page = pages.render(
         "class_report.html",
         hw=hw,
         results=results,
         readable=len(readable),
-        distributions=distributions,
+        distributions=list(_distributions(readable, names, cells)),
         mistakes=sorted(mistakes.items(), key=lambda item: -len(item[1])),
         likeness=likeness,
         unmatched=[entry.name for entry in in_folder(course.root / "unmatched" / hw)],

@@ -9,9 +9,9 @@ from optgrade.course import notebooks
 from optgrade.course.folder import write_whole
 from optgrade.records.gradebook import Mark
 from optgrade.records.results import Result
+from optgrade.submissions.definitions import last_definitions
 
 from . import pages
-from .likeness import last_definitions
 
 
 @dataclass

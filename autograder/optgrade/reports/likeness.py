@@ -9,38 +9,25 @@ import inspect
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from optgrade.course import notebooks
 from optgrade.course.digests import digest
-from optgrade.submissions.finding import definitions
+from optgrade.submissions.definitions import Definition, last_definitions
 
 MIN_SHARED = 60  # A shorter answer is the formula itself, and honest ones coincide.
 MIN_FROM_LIBRARY = 30
 SHARE_OF_LIBRARY = 0.75
 
 
-@dataclass
-class Definition:
-    node: ast.FunctionDef
-    cell: str
-
-
-def last_definitions(notebook: notebooks.Notebook) -> dict[str, Definition]:
-    sources = (cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code")
-    return {node.name: Definition(node, source) for source in sources for node in definitions(source) or []}
-
-
 def _with_helpers(
     name: str, defined: dict[str, Definition], exercises: Iterable[str]
 ) -> list[ast.FunctionDef]:
-    names, others = [name], set(exercises)
+    names, helpers = [name], defined.keys() - set(exercises)
     for current in names:
-        used = dict.fromkeys(
-            node.id for node in ast.walk(defined[current].node) if isinstance(node, ast.Name)
-        )
-        names += [word for word in used if word in defined and word not in names and word not in others]
+        for node in ast.walk(defined[current].node):
+            if isinstance(node, ast.Name) and node.id in helpers and node.id not in names:
+                names.append(node.id)
     return [defined[word].node for word in names]
 
 
@@ -58,16 +45,14 @@ def _shape(nodes: Iterable[ast.AST]) -> list[str]:
             case ast.Name(id=name):
                 shape.append(f"name {order.setdefault(name, len(order))}")
             case ast.Constant(value=value):
-                shape.append(
-                    f"{value:.9g}"
-                    if isinstance(value, float) or (type(value) is int and abs(value) < 1e99)
-                    else "constant"
-                )
+                if isinstance(value, float) or (type(value) is int and abs(value) < 1e99):
+                    shape.append(f"{value:.9g}")
+                else:
+                    shape.append("constant")
             case _:
                 shape.append(type(node).__name__ + getattr(node, "attr", ""))
-        pending += reversed(
-            node.body if isinstance(node, ast.FunctionDef) else list(ast.iter_child_nodes(node))
-        )
+        children = node.body if isinstance(node, ast.FunctionDef) else list(ast.iter_child_nodes(node))
+        pending += reversed(children)
     return shape
 
 
@@ -76,13 +61,11 @@ def _lines(functions: Iterable[ast.FunctionDef]) -> set[tuple[str, ...]]:
     shapes = set()
     for statement in (node for f in functions for node in ast.walk(f) if isinstance(node, ast.stmt)):
         head = copy.copy(statement)
-        vars(head).update(
-            {part: [] for part in ("body", "orelse", "handlers", "finalbody") if hasattr(head, part)}
-        )
-        if not any(
-            isinstance(node, ast.Name) and node.id.lstrip("_").startswith("require")
-            for node in ast.walk(head)
-        ):
+        for part in ("body", "orelse", "handlers", "finalbody"):
+            if hasattr(head, part):
+                setattr(head, part, [])
+        names = [node.id for node in ast.walk(head) if isinstance(node, ast.Name)]
+        if not any(name.lstrip("_").startswith("require") for name in names):
             shapes.add(tuple(_shape([head])))
     return shapes
 
@@ -105,10 +88,9 @@ class Likeness:
             lines, matched = _lines(functions), Counter[str]()
             for name, distinctive in self._library.items():
                 size = sum(map(len, lines & distinctive))
-                matched[name] = size * (
-                    size >= max(MIN_FROM_LIBRARY, SHARE_OF_LIBRARY * sum(map(len, distinctive)))
-                )
-            self.from_library += [(student, exercise, name) for name, size in matched.most_common(1) if size]
+                if size >= max(MIN_FROM_LIBRARY, SHARE_OF_LIBRARY * sum(map(len, distinctive))):
+                    matched[name] = size
+            self.from_library += [(student, exercise, name) for name, _ in matched.most_common(1)]
 
     def groups(self) -> list[tuple[str, list[str]]]:
         """Smallest first: an answer that half the class shares says less than one that two students do."""

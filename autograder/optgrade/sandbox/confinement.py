@@ -19,9 +19,19 @@ from .runner import landlock
 PYTHON = os.path.realpath(sys.executable)
 
 _SYSTEM = [
-    "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/fonts", "/usr/share/zoneinfo",
-    "/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", "/sys/devices/system/cpu", "/sys/fs/cgroup",
-]  # fmt: skip
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/lib",
+    "/usr/share/fonts",
+    "/usr/share/zoneinfo",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/etc/mime.types",
+    "/sys/devices/system/cpu",
+    "/sys/fs/cgroup",
+]
 
 
 @dataclass(frozen=True)
@@ -33,11 +43,13 @@ class Level:
         return self.landlock or self.bubblewrap
 
     def __str__(self) -> str:
-        names = ["Landlock"] * self.landlock + ["bubblewrap"] * self.bubblewrap
-        return (
-            " and ".join(names)
-            or "none. Warning: student code can read and change your files, and use the network"
-        )
+        if self.landlock and self.bubblewrap:
+            return "Landlock and bubblewrap"
+        if self.landlock:
+            return "Landlock"
+        if self.bubblewrap:
+            return "bubblewrap"
+        return "none. Warning: student code can read and change your files, and use the network"
 
 
 def level() -> Level:
@@ -65,9 +77,7 @@ def _has_bubblewrap() -> bool:
 
 def nobody_can_run_python() -> bool:
     """Say whether root, with no confinement to hand, can at least run student code as the user nobody."""
-    folders = (
-        Path(path) for path in (os.path.realpath(sys.base_prefix), tempfile.gettempdir(), *package_folders())
-    )
+    folders = map(Path, [os.path.realpath(sys.base_prefix), tempfile.gettempdir(), *package_folders()])
     ways = (step for folder in folders if folder.exists() for step in (folder, *folder.parents))
     return os.geteuid() == 0 and all(step.stat().st_mode & stat.S_IXOTH for step in ways)
 
@@ -91,15 +101,11 @@ def _roots() -> list[Path]:
 def _hidden(private: Iterable[str]) -> list[Path]:
     """The course, and every copy of this project, where one of them lies inside a readable folder."""
     roots = _roots()
-    packages = [
-        *map(Path, package_folders()),
-        *(p for root in roots for p in root.glob("python3*/*-packages")),
-    ]
+    packages = [Path(folder) for folder in package_folders()]
+    packages += [folder for root in roots for folder in root.glob("python3*/*-packages")]
     copies = [folder / name for folder in packages for name in ("optcourse", "optgrade")]
-    paths = {
-        p.resolve()
-        for p in (*map(Path, private), *copies, Path(optcourse.__file__).parent, Path(__file__).parents[1])
-    }
+    copies += [Path(optcourse.__file__).parent, Path(__file__).parents[1]]
+    paths = {path.resolve() for path in (*map(Path, private), *copies)}
     return [path for path in paths if path.is_dir() and any(root.resolve() in path.parents for root in roots)]
 
 
@@ -108,11 +114,12 @@ def landlock_paths(private: Iterable[str]) -> tuple[list[str], list[str]]:
     hidden = _hidden(private)
 
     def around(path: Path) -> Iterator[Path]:
-        if not any(path in secret.parents for secret in hidden):
-            yield from [path] * (path not in hidden)
-            return
-        for child in path.iterdir():
-            yield from () if child.is_symlink() else around(child)
+        if any(path in secret.parents for secret in hidden):
+            for child in path.iterdir():
+                if not child.is_symlink():
+                    yield from around(child)
+        elif path not in hidden:
+            yield path
 
     roots = sorted({root.resolve() for root in _roots()})
     readable = {str(path) for root in roots for path in around(root)}

@@ -16,7 +16,8 @@ from optgrade.course.folder import CourseError
 
 from . import confinement
 from .redact import copy_library
-from .runner import confine
+from .runner import confine, seccomp
+from .runner.messages import Startup
 
 
 class Sandbox:
@@ -35,29 +36,23 @@ class Sandbox:
         if nobody:
             home.chmod(0o711)
             os.chown(self._scratch, confine.NOBODY, confine.NOBODY)
-        settings = {
-            "nobody": nobody,
-            "scratch": str(self._scratch),
-            "preload": preload,
-            "fork": bool(self.level),
-            "filter": bool(self.level) and confine.can_filter(),
-            "landlock": self.level.landlock,
-            "readable": [*readable, str(self._kit)],
-            "listable": listable,
-        }
-        (self._kit / "settings.json").write_text(json.dumps(settings))
-        self._command = [
-            confinement.PYTHON,
-            "-S",
-            "-s",
-            "-P",
-            "-B",
-            "-m",
-            "runner",
-            str(self._kit / "settings.json"),
-        ]
+        settings = Startup(
+            scratch=str(self._scratch),
+            preload=list(preload),
+            fork=bool(self.level),
+            nobody=nobody,
+            seccomp=bool(self.level) and seccomp.available(),
+            landlock=self.level.landlock,
+            readable=[*readable, str(self._kit)],
+            listable=listable,
+        )
+        (self._kit / "settings.json").write_text(json.dumps(vars(settings)))
+        # No site module, no user's packages, no working folder on the path, and no bytecode.
+        isolated_python = [confinement.PYTHON, "-S", "-s", "-P", "-B"]
+        self._command = [*isolated_python, "-m", "runner", str(self._kit / "settings.json")]
         if self.level.bubblewrap:
-            binds = ["--ro-bind", *[str(self._kit)] * 2, "--bind", *[str(self._scratch)] * 2]
+            kit, scratch = str(self._kit), str(self._scratch)
+            binds = ["--ro-bind", kit, kit, "--bind", scratch, scratch]
             self._command[:0] = confinement.bubblewrap(private, binds)
         self._process: subprocess.Popen[bytes] | None = None
         self._control: socket.socket | None = None
@@ -137,11 +132,9 @@ class Sandbox:
             ):
                 for entry in left:
                     entry.rename(Path(out, entry.name))
-        return (
-            f"its process exited with code {code}"
-            if code >= 0
-            else f"its process ended with “{signal.strsignal(-code)}”"
-        )
+        if code >= 0:
+            return f"its process exited with code {code}"
+        return f"its process ended with “{signal.strsignal(-code)}”"
 
     def _kill(self) -> int:
         if self._process is None:

@@ -1,6 +1,5 @@
 """Find a student's notebook among their files, by its content, and read it whatever was done to it."""
 
-import ast
 import json
 import re
 from collections.abc import Sequence
@@ -8,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
-from optcourse.checking import is_stub
 from optgrade.course.archive import MAX_FILE, Entry, Unreadable, in_zip
 
+from .definitions import defines, definitions
 from .submission import RECEIPTS
 
 MAX_CELLS = 5000
@@ -163,26 +162,10 @@ def _cell(raw: dict[str, Any]) -> StudentCell:
     )
 
 
-def defines(source: str, name: str) -> bool:
-    return name in source and bool(
-        re.search(rf"^[ \t]*def\s+{name}\s*\(|^{name}\s*=\s*lambda", source, re.MULTILINE)
-    )
-
-
 def _mentions(cell: StudentCell, name: str) -> bool:
     if cell.grade_id in (name, f"test_{name}"):
         return True
     return cell.kind == "code" and (defines(cell.source, name) or f'oc.check("{name}")' in cell.source)
-
-
-def definitions(source: str) -> list[ast.FunctionDef] | None:
-    """Return a cell's own functions, without stubs, or None if it is not plain Python."""
-    try:
-        return [
-            node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef) and not is_stub(node)
-        ]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
 
 
 def _has_work(notebook: Found, exercises: Sequence[str]) -> bool:

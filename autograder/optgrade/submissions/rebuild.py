@@ -10,7 +10,8 @@ from typing import Any
 
 from optgrade.course.notebooks import CHECKS_CELL, Cell, Notebook, grade_id, index_of, inert, role
 
-from .finding import Found, StudentCell, defines
+from .definitions import defines
+from .finding import Found, StudentCell
 from .written import gather
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from optgrade.course.notebooks import Cell, grade_id, index_of, inert, is_marked_by_hand, role
 
-from .finding import definitions
+from .definitions import definitions
 
 ELSEWHERE = "Nothing is written in this cell, but the answer may be in"
 

@@ -7,7 +7,7 @@ from .._deadline import TooSlow
 from .answers import Answers
 from .calls import Allowance, Sink, Watch, call_here, observe, own_traceback
 from .cases import Case, Check, Ending, Function, Kind, Mistake, Outcome, Suite
-from .judge import fault, judge, judge_here
+from .judging import fault, judge, judge_here
 from .packed import pack, unpack
 from .plain import decode, encode
 from .report import Hint, Report, State

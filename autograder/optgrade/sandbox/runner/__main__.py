@@ -13,21 +13,22 @@ import sys
 import warnings
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from . import confine, landlock
+from . import confine, landlock, seccomp
+from .messages import Startup
 from .session import Session
 
 
-def _session(connection: socket.socket, settings: dict[str, Any]) -> NoReturn:
+def _session(connection: socket.socket, settings: Startup) -> NoReturn:
     try:
-        os.chdir(settings["scratch"])
-        sys.path.append(settings["scratch"])
+        os.chdir(settings.scratch)
+        sys.path.append(settings.scratch)
         confine.limit_resources()
-        if settings["nobody"]:
+        if settings.nobody:
             confine.become_nobody()
-        if settings["filter"]:
-            confine.filter_calls()
+        if settings.seccomp:
+            seccomp.install()
         else:
             confine.refuse_processes()
         silence = os.open(os.devnull, os.O_WRONLY)
@@ -40,7 +41,7 @@ def _session(connection: socket.socket, settings: dict[str, Any]) -> NoReturn:
         os._exit(1)
 
 
-def _fork_on_request(control: socket.socket, settings: dict[str, Any]) -> None:
+def _fork_on_request(control: socket.socket, settings: Startup) -> None:
     gc.freeze()  # Collecting in a child would copy every page that it looked at.
     while handles := socket.recv_fds(control, 1, 1)[1]:
         if not (child := os.fork()):
@@ -57,15 +58,16 @@ def _fork_on_request(control: socket.socket, settings: dict[str, Any]) -> None:
 
 
 def main() -> None:
-    settings, connection = json.loads(Path(sys.argv[1]).read_bytes()), socket.socket(fileno=int(sys.argv[2]))
+    settings = Startup(**json.loads(Path(sys.argv[1]).read_bytes()))
+    connection = socket.socket(fileno=int(sys.argv[2]))
     del sys.argv[1:]
     warnings.simplefilter("ignore")
-    for name in settings["preload"]:
+    for name in settings.preload:
         with suppress(ImportError):
             importlib.import_module(name)
-    if settings["landlock"]:
-        landlock.restrict(settings["readable"], settings["listable"], settings["scratch"])
-    if settings["fork"]:
+    if settings.landlock:
+        landlock.restrict(settings.readable, settings.listable, settings.scratch)
+    if settings.fork:
         _fork_on_request(connection, settings)
     else:
         _session(connection, settings)

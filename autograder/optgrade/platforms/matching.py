@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from optgrade.course.folder import CourseError
 from optgrade.records.results import Result
 
-from .rosters import Roster, Seat
+from .rosters import Roster, RosterRow
 from .sheet import plain
 
 
@@ -37,8 +37,12 @@ def _spellings(name: str) -> set[str]:
 
 def _gather(roster: Roster, results: list[Result]) -> list[_Evidence]:
     rows: dict[tuple[str, str], set[int]] = defaultdict(set)
-    for k, seat in enumerate(roster.seats):
-        ways = {"id": [seat.id], "alias": map(_key, seat.aliases), "name": _spellings(seat.name)}
+    for k, roster_row in enumerate(roster.students):
+        ways = {
+            "id": [roster_row.id],
+            "alias": map(_key, roster_row.aliases),
+            "name": _spellings(roster_row.name),
+        }
         for way, keys in ways.items():
             for key in filter(None, keys):
                 rows[way, key].add(k)
@@ -46,7 +50,7 @@ def _gather(roster: Roster, results: list[Result]) -> list[_Evidence]:
     def fitting(way: str, keys: Iterable[str]) -> set[int]:
         return {k for key in keys for k in rows[way, key]}
 
-    evidence, numbered = [], any(seat.id for seat in roster.seats)
+    evidence, numbered = [], any(roster_row.id for roster_row in roster.students)
     for result in results:
         origin, standing = result.submission.origin(), result.standing
         # A class list is often cut from Canvas's gradebook, and then its IDs are Canvas's.
@@ -56,15 +60,15 @@ def _gather(roster: Roster, results: list[Result]) -> list[_Evidence]:
     return evidence
 
 
-def seated(
+def match_rows(
     roster: Roster, results: list[Result], notes: list[str], *, zero_missing: bool
-) -> list[tuple[Seat, Result | None]]:
+) -> list[tuple[RosterRow, Result | None]]:
     """Return the rows that are beyond doubt, each with its result if it has one."""
     evidence = _gather(roster, results)
     with_ids = [e for e in evidence if e.by_id]
     ids_hold = (
         bool(roster.platform)
-        or not any(seat.name.strip() for seat in roster.seats)
+        or not any(roster_row.name.strip() for roster_row in roster.students)
         or 2 * sum(bool(e.by_id & e.by_name) for e in with_ids) > len(with_ids)
     )
     claims: dict[int, list[str]] = defaultdict(list)
@@ -91,5 +95,7 @@ def seated(
     for k, rivals in claims.items():
         if len(rivals) > 1:
             doubtful.add(k)
-            notes.append(f"Not written: {' and '.join(rivals)} match the same row, {roster.seats[k].name}.")
-    return [(seat, owners.get(k)) for k, seat in enumerate(roster.seats) if k not in doubtful]
+            notes.append(
+                f"Not written: {' and '.join(rivals)} match the same row, {roster.students[k].name}."
+            )
+    return [(roster_row, owners.get(k)) for k, roster_row in enumerate(roster.students) if k not in doubtful]

@@ -1,0 +1,121 @@
+"""The commands that bring an assignment to the students: new, verify, release, handout and gradescope."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from optgrade.course.folder import Course
+
+from .arguments import Assignment, Output
+from .terminal import near, say, table
+
+if TYPE_CHECKING:
+    from optgrade.publishing.verify import Proof
+
+commands = Typer()
+
+Visibility = StrEnum("Visibility", "after_published after_due_date visible hidden")
+
+
+@commands.command()
+def new(
+    hw: Assignment, exercises: Annotated[str, Option(help="Existing exercises, such as armijo,rbf.")] = ""
+) -> None:
+    """Start an assignment from existing exercises, or from one small example to edit."""
+    from optgrade.publishing.compose import new
+
+    for path in new(Course.find(), hw, exercises.replace(",", " ").split()):
+        say(f"Wrote {near(path)}")
+    say(f"When it is ready, run `optcourse verify {hw}`.")
+
+
+@commands.command()
+def verify(
+    hw: Annotated[str | None, Argument(metavar="[HW]", help="Default: every assignment.")] = None,
+    seeds: Annotated[int, Option(min=1, help="How many seeds to try, the course's own first.")] = 3,
+    mutants: Annotated[
+        bool, Option("--mutants", help="Also list changes to the solutions that no check notices.")
+    ] = False,
+) -> None:
+    """Prove an assignment: right answers earn everything, blanks nothing, and each mistake gets its hint."""
+    from optgrade.course import notebooks
+    from optgrade.publishing import rehearsal
+    from optgrade.publishing.verify import prove, trial_seeds
+
+    course = Course.find()
+    names = [hw] if hw else [name for name in course.assignments() if notebooks.is_ours(course, name)]
+    failed = False
+    for name in names:
+        proofs = prove(course, name, trial_seeds(course, seeds), mutate=mutants)
+        problems = [f"{proof.name}: {problem}" for proof in proofs for problem in proof.problems]
+        if not problems:
+            problems = list(rehearsal.problems(course, name))
+        _show_proofs(name, proofs)
+        if mutants:
+            _show_mutants(proofs)
+        if problems:
+            say(*problems, f"{name} failed.\n", style="red")
+            failed = True
+        else:
+            say(f"{name} is verified.\n", style="green")
+    if failed:
+        raise Exit(1)
+
+
+def _show_proofs(hw: str, proofs: "list[Proof]") -> None:
+    rows = [
+        (proof.name, proof.checks, proof.mistakes, proof.alternatives, "FAILED" if proof.problems else "ok")
+        for proof in proofs
+    ]
+    table((hw, "Checks", "Mistakes", "Alternatives", ""), rows)
+
+
+def _show_mutants(proofs: "list[Proof]") -> None:
+    total = sum(proof.mutants for proof in proofs)
+    survivors = [f"  {proof.name}: {change}" for proof in proofs for change in proof.survivors]
+    say(f"{total - len(survivors)} of {total} mutants were caught.", *survivors)
+
+
+@commands.command()
+def release(hw: Assignment) -> None:
+    """Make the students' copy of an assignment, and put it in the exchange."""
+    release_assignment(Course.find(), hw)
+
+
+def release_assignment(course: Course, hw: str) -> None:
+    from optgrade.publishing.release import release
+
+    if saved := release(course, hw):
+        say(f"The earlier release had been worked in. That work is now in {near(saved)}.")
+    say(f"Released {near(course.root / 'release' / hw / f'{hw}.ipynb')}")
+
+
+@commands.command()
+def handout(
+    output: Output,
+    hw: Annotated[
+        list[str] | None, Argument(metavar="[HW]...", help="Default: all that are released.")
+    ] = None,
+) -> None:
+    """Make the students' zip: the lectures, released assignments and the library."""
+    from optgrade.publishing.handout import write
+
+    names = write(Course.find(), hw or [], output)
+    say(f"Wrote {output}, with the lectures and {', '.join(names) or 'no assignment'}.")
+    say("Students unzip it and run `python start.py`.")
+
+
+@commands.command()
+def gradescope(
+    hw: Assignment,
+    output: Output,
+    visibility: Annotated[
+        Visibility, Option(help="When students see their results.")
+    ] = Visibility.after_published,
+) -> None:
+    """Build a Gradescope autograder for a released assignment."""
+    from optgrade.platforms.gradescope import build
+
+    build(Course.find(), hw, output, visibility)
+    say(f"Wrote {output}. It holds the hidden cases, so keep it from students.")

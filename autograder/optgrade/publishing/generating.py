@@ -1,0 +1,102 @@
+"""nbgrader's step that generates an assignment: our settings for it, and running it."""
+
+import logging
+import os
+import re
+import sysconfig
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.exchange import ExchangeError
+from nbgrader.preprocessors import NbGraderPreprocessor
+from traitlets.config import Config, Configurable
+from traitlets.config.loader import PyFileConfigLoader
+
+from optgrade.course import notebooks
+from optgrade.course.folder import Course, CourseError, write_whole
+from optgrade.course.settings import Settings
+from optgrade.exercises.suites import pack_visible
+
+# Colab hides a cell behind this title, and JupyterLab shows it as the collapsed cell's first line.
+_TITLE = "# @title The self-checks. Run this cell; there is nothing to read in it."
+
+
+def configure_release(c: Config, course: Course) -> None:
+    """Tell nbgrader where the course and its exchange are, and how to make the students' copy."""
+    settings = Settings.of(course)
+    # nbgrader runs `alembic` from PATH to make a gradebook, which fails if the venv is not activated.
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
+    if path.split(os.pathsep)[0] != scripts:
+        os.environ["PATH"] = scripts + os.pathsep + path
+    if course.root in settings.exchange.parents:
+        settings.exchange.mkdir(exist_ok=True)
+    c.CourseDirectory.root = str(course.root)
+    c.CourseDirectory.course_id = settings.course_id
+    c.Exchange.root = str(settings.exchange)
+    c.Exchange.assignment_dir = str(course.root.parent / "my-work")
+    stock = GenerateAssignment.class_traits()["preprocessors"].default()
+    c.GenerateAssignment.preprocessors = [EmbedChecks, *stock, KeepAsReleased]
+
+
+def course_of(component: Configurable) -> Course:
+    return Course(Path(component.config.CourseDirectory.root))
+
+
+class EmbedChecks(NbGraderPreprocessor):
+    """Replace the source's preview with the visible cases themselves, so that the notebook stands alone."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        for cell in nb.cells:
+            if notebooks.grade_id(cell) == notebooks.CHECKS_CELL:
+                packed = pack_visible(course_of(self), list(notebooks.exercise_points(nb)))
+                cell.source = f'{_TITLE}\noc.load_checks("""\n{textwrap.fill(packed, 100)}\n""")'
+                cell.metadata.update(jupyter={"source_hidden": True}, cellView="form")
+                nb.metadata["optcourse"] = {"assignment": resources["nbgrader"]["assignment"], "format": 1}
+        return nb, resources
+
+
+class KeepAsReleased(NbGraderPreprocessor):
+    """Keep the copy that submissions are rebuilt on."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        course, hw = course_of(self), resources["nbgrader"]["assignment"]
+        if notebooks.is_ours(course, hw) and resources["nbgrader"]["notebook"] == hw:
+            write_whole(course.as_released(hw), notebooks.dumps(nb))
+        return nb, resources
+
+
+class _Errors(logging.Handler):
+    """Keeps the last line of each error that nbgrader logs, since what it raises does not give the cause."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.ERROR)
+        self.lines: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.lines.append(re.split(r"\n(?=[\w.]+(?:Error|Exception): )", record.getMessage().strip())[-1])
+
+
+def run_step(step: Callable[..., Any], course: Course, hw: str) -> None:
+    """Make one of nbgrader's converters or exchange classes with the course's settings, and start it."""
+    if re.search(r"[\[\]*?]", str(course.root)):
+        raise CourseError(
+            f"nbgrader reads [ ] * ? in a path as wildcards. Rename or move {course.root.parent}."
+        )
+    config = Config()
+    if (course.root / "nbgrader_config.py").exists():
+        config = PyFileConfigLoader("nbgrader_config.py", str(course.root)).load_config()
+    else:
+        configure_release(config, course)
+    config.CourseDirectory.assignment_id = hw
+    errors, log = _Errors(), logging.Logger("optcourse")
+    log.addHandler(errors)
+    try:
+        step(coursedir=CourseDirectory(config=config), config=config, log=log, force=True).start()
+    except (NbGraderException, ExchangeError) as error:
+        causes = errors.lines[:2] or [str(error)]
+        raise CourseError("\n".join([f"nbgrader could not release {hw}.", *causes])) from None
