@@ -3,7 +3,7 @@
 import ctypes
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
@@ -12,20 +12,25 @@ class TooSlow(BaseException):
 
 
 @contextmanager
-def deadline(seconds: float) -> Iterator[None]:
-    """Raise TooSlow in this thread once the block has used this much processor time.
+def deadline(seconds: float, too_much_memory: Callable[[], bool] = lambda: False) -> Iterator[None]:
+    """Raise TooSlow in this thread once the block has used this much processor time, or else MemoryError.
 
     Signals would be simpler, but Windows has no alarm and widget callbacks may run off the main thread.
     """
     target, done, lock = ctypes.c_ulong(threading.get_ident()), threading.Event(), threading.Lock()
     cpu, wall = time.process_time(), time.monotonic()
 
+    def stop(error: type[BaseException]) -> None:
+        with lock:
+            if not done.is_set():
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(target, ctypes.py_object(error))
+
     def watch() -> None:
         while not done.wait(0.05):
             if time.process_time() - cpu > seconds or time.monotonic() - wall > 10 * seconds:
-                with lock:
-                    if not done.is_set():
-                        ctypes.pythonapi.PyThreadState_SetAsyncExc(target, ctypes.py_object(TooSlow))
+                stop(TooSlow)
+            elif too_much_memory():
+                stop(MemoryError)
 
     threading.Thread(target=watch, daemon=True).start()
     try:

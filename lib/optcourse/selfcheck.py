@@ -8,6 +8,7 @@ from typing import Any
 from IPython.display import display
 
 from .checking import Report, State, Suite, judge_here, unpack
+from .checking.evidence import output_metadata
 
 _suites: dict[str, Suite] = {}
 
@@ -24,10 +25,11 @@ def check(name: str, function: Callable[..., Any] | None = None) -> None:
     """
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
         return  # The hidden test that follows covers these cases.
-    report = _report(name, function or sys._getframe(1).f_globals.get(name))
+    function = function or sys._getframe(1).f_globals.get(name)
+    report = _report(name, function)
     if report.state != State.PASSED and os.environ.get("NBGRADER_VALIDATING"):
         raise AssertionError(report.text())
-    display(_Shown(report))
+    display(_Shown(report), metadata=output_metadata(report, function))
 
 
 def ready(*names: str) -> bool:

@@ -119,3 +119,4 @@ def gradescope(
 
     build(Course.find(), hw, output, visibility)
     say(f"Wrote {output}. It holds the hidden cases, so keep it from students.")
+    say("In the assignment's settings, give the container 1.5 GB of memory or more. The default is 768 MB.")

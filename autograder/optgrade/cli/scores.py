@@ -25,7 +25,7 @@ def _row(result: Result) -> tuple[str, str, str, str]:
         if standing.pending:
             notes.append(f"{standing.pending:g} points to mark by hand")
     if standing.days_late:
-        notes.append("late")
+        notes.append(f"late, −{standing.penalty:g}" if standing.penalty else "late")
     notes += [f"{name}: {mistake}" for name, mistake in result.mistakes()]
     for name, report in result.reports.items():
         if report.state == State.FORBIDDEN:

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Context, Typer
 
 from optgrade.course.folder import Course, first_free
+from optgrade.course.settings import Settings
 
 from .grading import grade_class
 from .publishing import release_assignment
@@ -21,6 +22,7 @@ commands = Typer()
 def lab(context: Context) -> None:
     """Open the course in JupyterLab, with Formgrader. Other options go to JupyterLab."""
     course = Course.find()
+    Settings.of(course)  # Formgrader has no place to show a mistake in them.
     os.chdir(course.root.parent)
     (course.root.parent / "my-work").mkdir(exist_ok=True)
     # nbgrader's extensions look for their settings on Jupyter's path, and so find the course's.

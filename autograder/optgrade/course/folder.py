@@ -8,6 +8,12 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+_ABOUT_THE_SEED = (
+    "The hidden cases are drawn from it, so another seed could change scores. Restore it from a backup, or "
+    "copy it from whoever made the course: git leaves it out, so share it privately. To draw new hidden "
+    "cases on purpose, write any secret of 8 or more characters into it, and grade again."
+)
+
 
 class CourseError(Exception):
     """Something that the instructor can mend. The command line prints it without a traceback."""
@@ -51,14 +57,23 @@ class Course:
         return self.root / "source" / hw / f"{hw}.ipynb"
 
     def released(self, hw: str) -> Path:
-        """The notebook as it was released. The copy in release/ may have been opened and worked in since."""
-        for path in (self.as_released(hw), self.root / "release" / hw / self.source(hw).name):
-            if path.is_file():
-                return path
+        """The notebook as it was released. The copy in release/ never stands in: it may have been worked in."""
+        path = self.as_released(hw)
+        if path.is_file():
+            return path
+        if (self.root / "release" / hw).is_dir() or self.students("autograded", hw):
+            raise CourseError(
+                f"{path} is missing, and submissions are rebuilt on it. Restore it from a backup, "
+                f"or run `optcourse release {hw}` to make it again from the source."
+            )
         raise CourseError(f"{hw} has not been released. Run `optcourse release {hw}` first.")
 
     def as_released(self, hw: str) -> Path:
         return self.root / ".released" / self.source(hw).name
+
+    def earlier_releases(self, hw: str) -> Path:
+        """The folder of the releases that were replaced. Students may still hand those in."""
+        return self.root / ".released" / f"{hw}.earlier"
 
     def folder(self, step: str, student: str, hw: str) -> Path:
         return self.root / step / student / hw
@@ -67,22 +82,35 @@ class Course:
         return sorted(path.parent.name for path in (self.root / step).glob(f"*/{hw}") if path.is_dir())
 
     def seed(self) -> str:
-        """Return the secret that the hidden cases are drawn from, making it on first use."""
+        """Return the secret that the hidden cases are drawn from. Only a course with no release makes one."""
         path = self.root / "secret_seed.txt"
         if not path.exists():
+            if any((self.root / name).exists() for name in (".released", "release", "autograded")):
+                raise CourseError(f"{path} is missing. {_ABOUT_THE_SEED}")
             write_whole(path, secrets.token_hex(16).encode() + b"\n", mode=0o600)
-        if not re.fullmatch(r"\S{8,}", seed := path.read_text(encoding="utf-8-sig").strip()):
-            raise CourseError(f"{path} is damaged. Restore it, or delete it to draw new hidden cases.")
+        seed = path.read_text(encoding="utf-8-sig", errors="replace").strip()
+        if not re.fullmatch(r"[^\s\ufffd]{8,}", seed):
+            raise CourseError(f"{path} is damaged. {_ABOUT_THE_SEED}")
         return seed
 
 
 def write_whole(path: Path, content: bytes, mode: int = 0o644) -> None:
     """Write a file so that a reader, or a run that is killed, sees all of it or none."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    if path.exists() and not path.is_file():  # Renaming over a device, such as /dev/null, would destroy it.
+        path.write_bytes(content)
+        return
     partial = path.with_name(f".{os.getpid()}.partial")
     partial.touch(mode)
     partial.write_bytes(content)
     partial.replace(path)
+
+
+def private_folder(path: Path) -> Path:
+    """Make a folder that git ignores, whatever the course's own .gitignore says."""
+    if not (path / ".gitignore").exists():
+        write_whole(path / ".gitignore", b"*\n")
+    return path
 
 
 def first_free(numbered: Callable[[int], Path]) -> Path:

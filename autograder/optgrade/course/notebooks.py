@@ -4,14 +4,29 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from optcourse.checking import Report
 
 from .folder import Course, CourseError
 
-Cell = dict[str, Any]
-Notebook = dict[str, Any]
+
+class Cell(TypedDict):
+    cell_type: str
+    id: NotRequired[str]
+    metadata: dict[str, Any]
+    source: str
+    attachments: NotRequired[dict[str, dict[str, str]]]
+    outputs: NotRequired[list[dict[str, Any]]]
+    execution_count: NotRequired[int | None]
+
+
+class Notebook(TypedDict):
+    cells: list[Cell]
+    metadata: dict[str, Any]
+    nbformat: NotRequired[int]
+    nbformat_minor: NotRequired[int]
+
 
 CHECKS_CELL = "checks"
 REPORT_TYPE = "application/vnd.optcourse.report.v1+json"
@@ -26,6 +41,13 @@ def read(path: Path) -> Notebook:
     except (ValueError, KeyError, TypeError) as error:
         raise CourseError(f"{path} is not a readable notebook: {error}") from None
     return notebook
+
+
+def new_cell(kind: str, identifier: str, source: str = "") -> Cell:
+    cell: Cell = {"cell_type": kind, "id": identifier, "metadata": {}, "source": source}
+    if kind == "code":
+        cell["outputs"], cell["execution_count"] = [], None
+    return cell
 
 
 def dumps(notebook: Notebook) -> bytes:
@@ -65,6 +87,12 @@ def exercise_points(notebook: Notebook) -> dict[str, float]:
         if not grade_id(cell).startswith("test_"):
             raise CourseError(f"The autograded cell {grade_id(cell)!r} must be called test_<exercise>.")
     return {grade_id(cell).removeprefix("test_"): float(role(cell)["points"]) for cell in tests}
+
+
+def cell_points(notebook: Notebook) -> dict[str, float]:
+    """Map the id of each cell that has points to them."""
+    graded = [cell for cell in notebook["cells"] if is_test(cell) or is_marked_by_hand(cell)]
+    return {grade_id(cell): float(role(cell)["points"]) for cell in graded}
 
 
 def answers(notebook: Notebook) -> dict[str, str]:

@@ -106,7 +106,7 @@ def _require_agreement(suite: Suite, exercise: Exercise) -> None:
             raise CourseError(
                 f"The reference of {suite.name} and its alternative {function.__name__} disagree, "
                 f"so a right answer could lose points.\n{report.text()}\n"
-                "Mend the exercise, or delete secret_seed.txt to draw other hidden cases."
+                "Mend the exercise, or write another secret into secret_seed.txt to draw other hidden cases."
             )
 
 

@@ -1,92 +1,96 @@
 """Grade a class: many workers, one writer, and each result saved as it comes."""
 
-import ast
-import fcntl
+import shutil
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from optgrade.course import notebooks
-from optgrade.course.archive import fingerprint
-from optgrade.course.folder import Course, CourseError, write_whole
+from optgrade.course.archive import in_folder
+from optgrade.course.folder import Course, write_whole
+from optgrade.course.lock import exclusively
 from optgrade.records.gradebook import Book
+from optgrade.records.migration import basis_of, migrate
 from optgrade.records.remarks import Remarks
-from optgrade.submissions.definitions import last_definitions
-from optgrade.submissions.submission import Submission
-from optgrade.submissions.written import ELSEWHERE
+from optgrade.submissions.ledger import Ledger
+from optgrade.submissions.submission import RECEIPTS, Submission, own_files
 
+from .jobs import Graded, Job
 from .plan import Plan
-from .workers import Cluster, Cores, Job, cores
+from .workers import Workers
 
 
 @contextmanager
-def exclusively(course: Course) -> Iterator[None]:
-    """The system drops this lock when its process ends, however it ends."""
-    with (course.root / ".grading.lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise CourseError(
-                "Another `optcourse grade` is running on this course. Wait for it to end."
-            ) from None
-        yield
+def open_ledger(course: Course, hw: str) -> Iterator[Ledger]:
+    """Lock the course, and give its ledger with all that is in submitted/ safely kept."""
+    with exclusively(course):
+        migrate(course)
+        ledger = Ledger(course, hw)
+        ledger.bring_up_to_date()
+        yield ledger
 
 
-def due_for_grading(course: Course, plan: Plan, force: bool = False) -> list[Job]:
-    """List the submissions that are new, or have changed, or were graded with other checks."""
-    with Book.open(course, plan.hw) as book:
-        jobs, recorded = [], book.recorded()
-    for student in course.students("submitted", plan.hw):
-        submission = Submission(course, student, plan.hw)
-        entries = submission.entries()
-        work = fingerprint(entries)
-        if force or student not in recorded or Remarks.of(submission.last_graded()).key != plan.key_for(work):
-            jobs.append(Job(student, entries, submission.origin().newest_first, work))
-    return jobs
+class Batch:
+    def __init__(self, ledger: Ledger, plan: Plan) -> None:
+        self.ledger, self.plan, self.course = ledger, plan, ledger.course
+        self._choices, self._predecessors = ledger.choices(), ledger.predecessors()
+        self.handed_in = sorted(student for student in self._choices if ledger.folder(student).is_dir())
 
+    def due(self, force: bool = False, students: list[str] | None = None) -> list[Job]:
+        """List the submissions that are new, or have changed, or were graded with anything else."""
+        jobs = []
+        with Book.open(self.course, self.plan.hw) as book:
+            entries = book.entries()
+            for student in students or self.handed_in:
+                choice, basis = self._choices[student], book.basis(student)
+                in_notebook = Remarks.of(self._submission(student).last_graded()).key
+                keys = {in_notebook, basis and basis.key, self.plan.key_for(choice.version.work)}
+                if force or student not in entries or len(keys) > 1:
+                    # The kept copy cannot change while it is being graded, as the student's folder could.
+                    files = own_files(in_folder(self.ledger.store.path(choice.version)))
+                    jobs.append(Job(student, files, choice.origin.newest_first, choice.version.work))
+                else:
+                    self._copy_receipts(student)
+        return jobs
 
-def _what_is_marked(notebook: notebooks.Notebook) -> dict[str, object]:
-    """For each cell with points, all that a mark by hand rests on."""
-    remarks, defined = Remarks.of(notebook), last_definitions(notebook)
-    reports, seen = dict(notebooks.reports(notebook)), dict[str, object]()
-    for cell in notebook["cells"]:
-        name, points = notebooks.grade_id(cell), notebooks.role(cell).get("points", 0)
-        if remarks.unreadable or notebooks.role(cell).get("task") or ELSEWHERE in cell["source"]:
-            seen[name] = points, remarks.work
-        elif (exercise := name.removeprefix("test_")) in reports and notebooks.is_test(cell):
-            code = ast.dump(defined[exercise].node) if exercise in defined else remarks.work
-            seen[name] = points, code, reports[exercise].points(points)
-        else:
-            seen[name] = points, cell["source"].split(), cell.get("attachments")
-    return seen
-
-
-def save(book: Book, submission: Submission, notebook: notebooks.Notebook) -> None:
-    """The notebook goes last. It carries the key, so a run killed before that grades the submission again."""
-    changed = []
-    if Remarks.of(earlier := submission.last_graded()).work:
-        then, now = _what_is_marked(earlier), _what_is_marked(notebook)
-        changed = [name for name in now if now[name] != then.get(name)]
-    book.record(submission, notebook, changed)
-    submission.copy_receipts(submission.autograded.parent)
-    write_whole(submission.autograded, notebooks.dumps(notebook))
-
-
-def grade(
-    course: Course,
-    plan: Plan,
-    jobs: list[Job],
-    *,
-    processes: int | None = None,
-    scheduler: str | None = None,
-    started: Callable[[str], object] = print,
-    finished: Callable[[], object] = lambda: None,
-) -> None:
-    """`started` is given the level of confinement, and `finished` is called after each result."""
-    with closing(
-        Cluster(plan, jobs, scheduler) if scheduler else Cores(plan, jobs, processes or cores())
-    ) as workers:
-        started(workers.level)
-        with Book.open(course, plan.hw) as book:
-            for student, notebook in workers.results():
-                save(book, Submission(course, student, plan.hw), notebook)
+    def run(self, workers: Workers, finished: Callable[[], object] = lambda: None) -> None:
+        """`finished` is called after each result is saved."""
+        with closing(workers), Book.open(self.course, self.plan.hw) as book:
+            self._withdraw_the_rest(book)
+            for graded in workers.results():
+                self._save(book, graded)
                 finished()
+
+    def _submission(self, student: str) -> Submission:
+        return Submission(self.course, student, self.plan.hw)
+
+    def _save(self, book: Book, graded: Graded) -> None:
+        """The notebook goes last. It carries the key, so a run killed before that grades the submission again."""
+        student, submission = graded.student, self._submission(graded.student)
+        entry = book.entries(student).get(student)
+        if entry and book.basis(student) is None:  # nbgrader graded it without our settings.
+            with book.database:
+                book.save_basis(student, basis_of(book, entry, submission.last_graded(), None))
+        name = self._choices[student].origin.name
+        book.record(student, name, graded.notebook, self._predecessors.get(student, ""))
+        self._copy_receipts(student)
+        write_whole(submission.autograded, notebooks.dumps(graded.notebook))
+
+    def _copy_receipts(self, student: str) -> None:
+        """nbgrader carries them from the autograded folder into the feedback."""
+        submission = self._submission(student)
+        for name in RECEIPTS:
+            (submission.autograded.parent / name).unlink(missing_ok=True)
+        submission.copy_receipts(submission.autograded.parent)
+
+    def _withdraw_the_rest(self, book: Book) -> None:
+        """Remove the results of work that was taken back, or is now filed under another name."""
+        gone = {*self.ledger.histories, *self._predecessors.values()} - self._choices.keys()
+        for student, entry in book.entries().items():
+            if student in gone:
+                for folder in (
+                    self.course.folder(step, student, book.hw) for step in ("autograded", "feedback")
+                ):
+                    shutil.rmtree(folder, ignore_errors=True)
+                    with suppress(OSError):
+                        folder.parent.rmdir()
+                book.withdraw(entry)

@@ -1,27 +1,28 @@
 """Grade one submission: the job that a batch, nbgrader, a cluster and Gradescope all run."""
 
 import ast
-import re
-import threading
 import traceback
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import asdict
 from typing import Any
 
-from optcourse.checking import Report, State, Suite, judge
 from optgrade.course import notebooks
-from optgrade.course.archive import Entry, Unreadable, fingerprint, safe_name
+from optgrade.course.archive import Entry, Unreadable, fingerprint
+from optgrade.course.digests import digest
 from optgrade.course.folder import CourseError
 from optgrade.course.notebooks import Cell, Notebook
+from optgrade.course.syntax import statements
+from optgrade.records.contents import contents
 from optgrade.records.remarks import Remarks
 from optgrade.sandbox.processes import Sandbox
-from optgrade.sandbox.student import Student, Unrunnable
-from optgrade.submissions import finding
+from optgrade.sandbox.student import Unrunnable
+from optgrade.submissions.finding import find
+from optgrade.submissions.notes import Note, Repair
 from optgrade.submissions.rebuild import rebuild
 
 from .plan import Plan
-
-_MAX_MODULE = 2**20
+from .scoring import Scored, code_to_run, score
+from .surprises import holding_what_was_lost, surprises
 
 
 class Grader:
@@ -32,72 +33,64 @@ class Grader:
     def grade(self, entries: Sequence[Entry], newest_first: Sequence[str] = (), work: str = "") -> Notebook:
         """Return the autograded notebook. A submission that cannot be graded gets one that says why."""
         plan, work = self.plan, work or fingerprint(entries)
-        remarks = Remarks(plan.hw, key=plan.key_for(work), work=work)
+        remarks = Remarks(plan.hw, key=plan.key_for(work), work=work, checks=plan.checks_digest)
         try:
-            found = finding.find(entries, plan.hw, [suite.name for suite in plan.suites], newest_first)
-            found.documents = [name for name in found.documents if name not in plan.files]
-            notebook = rebuild(plan.released, found)
-            self._run(notebook["cells"], found)
-            remarks.file, remarks.repairs, remarks.doubts = found.file, found.repairs, found.doubts
-            stubs, written = (
-                notebooks.answers(plan.released),
-                filter(notebooks.is_marked_by_hand, notebook["cells"]),
-            )
-            remarks.unanswered = [
-                name for c in written if c["source"] == stubs.get(name := notebooks.grade_id(c))
-            ]
+            notebook = self._grade(entries, newest_first, remarks)
         except Unreadable as cause:
-            remarks.unreadable = str(cause)
+            notebook = self._ungraded(remarks, str(cause))
         except Unrunnable:
-            remarks.unreadable = "Its cells kept hanging or crashing, even with those statements left out."
+            cause_text = "Its cells kept hanging or crashing, even with those statements left out."
+            notebook = self._ungraded(remarks, cause_text)
         except CourseError:
             raise
         except Exception:  # A fault of ours must not become a score, nor stop the batch. A rerun tries again.
-            remarks.unreadable, remarks.key = (
-                f"The grader failed on it:\n{traceback.format_exc(limit=-2)}",
-                "",
-            )
+            remarks.grader_failed, remarks.key = True, ""
+            notebook = self._ungraded(remarks, f"The grader failed on it:\n{traceback.format_exc(limit=-2)}")
             self.close()
-        if remarks.unreadable:
-            note = f"**This submission is unreadable.** {notebooks.inert(remarks.unreadable)}"
-            cell = {"cell_type": "markdown", "id": "unreadable", "metadata": {}, "source": note}
-            notebook = {**plan.released, "cells": [cell, *plan.released["cells"]]}
-        return {**notebook, "metadata": notebook["metadata"] | {"optcourse": vars(remarks)}}
+        notebook["metadata"] = notebook["metadata"] | {"optcourse": asdict(remarks)}
+        return notebook
 
-    def _run(self, cells: list[Cell], found: finding.Found) -> None:
-        plan = self.plan
+    def _grade(self, entries: Sequence[Entry], newest_first: Sequence[str], remarks: Remarks) -> Notebook:
+        plan, checks, sandbox = self.plan, self.plan.checks, self._open_sandbox()
+        found = find(entries, plan.hw, [suite.name for suite in checks.suites], newest_first)
+        documents = [entry for entry in found.documents if entry.name.split("/")[-1] not in checks.files]
+        rebuilt = rebuild(
+            plan.released, found.notebook.cells, plan.earlier, [entry.name for entry in documents]
+        )
+        files = {name: entry.read() for name, entry in found.beside.items()} | checks.files
+        scored = score(sandbox, rebuilt.notebook["cells"], checks.suites, files)
+
+        notes = [holding_what_was_lost(note, scored) for note in found.notes + rebuilt.notes]
+        notes += [Note(Repair.OTHER_READING, name) for name in scored.reread]
+        notes += [Note(Repair.SKIPPED_STATEMENT, f"{s.place.cell + 1}: {s.why}") for s in scored.seen.skips]
+        for note in (*notes, *surprises(found.notebook, scored, sandbox.memory)):
+            remarks.add(note)
+        modules = sorted({files[name] for name in found.beside if name.endswith(".py")})
+        remarks.file, remarks.unanswered = found.notebook.file, rebuilt.written.blank
+        remarks.contents = contents(
+            rebuilt.notebook,
+            remarks.work,
+            anywhere=rebuilt.written.elsewhere,
+            modules=digest(modules) if modules else "",
+            documents=fingerprint(documents) if documents else "",
+        )
+        _write_outputs(rebuilt.notebook["cells"], scored)
+        return rebuilt.notebook
+
+    def _ungraded(self, remarks: Remarks, cause: str) -> Notebook:
+        notebook = self.plan.released.copy()
+        remarks.unreadable = cause
+        remarks.contents = contents(notebook, remarks.work, anywhere=self.plan.checks.points)
+        notice = f"**This submission is unreadable.** {notebooks.inert(cause)}"
+        notebook["cells"] = [notebooks.new_cell("markdown", "unreadable", notice), *notebook["cells"]]
+        return notebook
+
+    def _open_sandbox(self) -> Sandbox:
         if self._sandbox is None:
-            forbidden = plan.suites[0].forbidden if plan.suites else []
-            self._sandbox = Sandbox(forbidden, _imports(plan.released), plan.private)
-        tests = {notebooks.grade_id(cell): k for k, cell in enumerate(cells) if notebooks.is_test(cell)}
-        exercises = {s.name: (tests[f"test_{s.name}"], _arity(s)) for s in plan.suites}
-        modules = [entry for entry in found.modules if entry.size < _MAX_MODULE][-20:]
-        files = {safe_name(entry.name.split("/")[-1]): entry.read() for entry in modules} | plan.files
-        student = Student(self._sandbox, [_code(cell) for cell in cells], exercises, files)
-        try:
-            reports = [_best_report(student, suite, found) for suite in plan.suites]
-        finally:
-            student.close()
-
-        for index, (text, pictures) in student.outputs.items():
-            if _code(cells[index]):
-                cells[index]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": text}] * bool(
-                    text
-                )
-                cells[index]["outputs"] += [_output("display_data", {"image/png": png}) for png in pictures]
-        for report in reports:
-            cell = cells[tests[f"test_{report.name}"]]
-            points = report.points(notebooks.role(cell)["points"])
-            score = _output("execute_result", {"text/plain": repr(points)}) | {"execution_count": None}
-            cell["outputs"] = [_output("display_data", notebooks.report_output(report)), score]
-        for cell in cells:
-            if notebooks.grade_id(cell) == notebooks.CHECKS_CELL:  # Formgrader would show every line of it.
-                cell["source"] = "# The self-checks' data is left out of this copy."
-        for place, why in student.skipped.items():
-            found.repairs.append(f"Skipped a statement in cell {int(place.split('.')[0]) + 1}: {why}.")
-        found.doubts += _missing_modules(reports, [text for text, _ in student.outputs.values()])
-        if student.hurried:
-            found.doubts.append("The cells took so long that only definitions and assignments were run.")
+            suites = self.plan.checks.suites
+            forbidden = suites[0].forbidden if suites else []
+            self._sandbox = Sandbox(forbidden, _imports(self.plan.released), self.plan.private)
+        return self._sandbox
 
     def close(self) -> None:
         if self._sandbox:
@@ -105,76 +98,33 @@ class Grader:
             self._sandbox = None
 
 
-def _best_report(student: Student, suite: Suite, found: finding.Found) -> Report:
-    """A saved notebook does not show the order in which its cells ran, so try each reading of it."""
-    best = first = judge(suite, partial(student.call, suite, 0))
-    for reading in range(1, student.readings.get(suite.name, 1)):
-        if best.state != State.PASSED:
-            other = judge(suite, partial(student.call, suite, reading))
-            best = max(best, other, key=lambda report: report.points(100))
-    if best is not first:
-        found.repairs.append(f"Scored {suite.name} with an earlier or later value of a name that is reused.")
-    return best
-
-
-def _missing_modules(reports: list[Report], printed: list[str]) -> list[str]:
-    """Doubt a score that was lowered, perhaps, by a package or file that only the student has."""
-    symptom, texts = (
-        r"NameError|No module named",
-        {r.name: r.text() for r in reports if r.state != State.PASSED},
-    )
-    hurt = [name for name, text in texts.items() if re.search(symptom, text) or "No function called" in text]
-    missing = re.findall(r"No module named '(\w{1,50})", "\n".join([*printed, *texts.values()]))
-    if not (hurt and missing):
-        return []
-    cause = f"{', '.join(sorted(set(missing))[:5])} cannot be imported here"
-    return [f"{', '.join(hurt)} may have lost points because {cause}. Supply it, and grade with --force."]
-
-
-def _code(cell: Cell) -> str:
-    ours = notebooks.is_test(cell) or notebooks.grade_id(cell) == notebooks.CHECKS_CELL
-    return cell["source"] if cell["cell_type"] == "code" and not ours else ""
+def _write_outputs(cells: list[Cell], scored: Scored) -> None:
+    for index, cell in enumerate(cells):
+        name = notebooks.grade_id(cell)
+        if notebooks.is_test(cell):
+            report = scored.reports[name.removeprefix("test_")]
+            points = {"text/plain": repr(report.points(notebooks.role(cell)["points"]))}
+            last_value = _output("execute_result", points) | {"execution_count": None}
+            cell["outputs"] = [_output("display_data", notebooks.report_output(report)), last_value]
+        elif name == notebooks.CHECKS_CELL:  # Formgrader would show every line of it.
+            cell["source"] = "# The self-checks' data is left out of this copy."
+        elif code_to_run(cell) and (shown := scored.seen.outputs.get(index)):
+            cell["outputs"] = [_output("display_data", {"image/png": png}) for png in shown.pictures]
+            if shown.text:
+                cell["outputs"].insert(0, {"output_type": "stream", "name": "stdout", "text": shown.text})
 
 
 def _output(kind: str, data: dict[str, Any]) -> dict[str, Any]:
     return {"output_type": kind, "data": data, "metadata": {}}
 
 
-def _arity(suite: Suite) -> int:
-    return suite.checks[0].cases[0].arity
-
-
 def _imports(released: Notebook) -> list[str]:
     """Name the modules that the released cells import, which are worth loading once for everyone."""
     names = ["numpy.random"]
-    for cell in released["cells"]:
-        try:
-            nodes = ast.walk(ast.parse(_code(cell)))
-        except SyntaxError:
-            continue
-        for node in nodes:
-            if isinstance(node, ast.Import):
-                names += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom) and node.module:
-                names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    top_level = (node for cell in released["cells"] for node in statements(code_to_run(cell)) or [])
+    for node in (part for statement in top_level for part in ast.walk(statement)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
     return names
-
-
-_graders: dict[int, Grader] = {}
-
-
-def grader_for(plan: Plan) -> Grader:
-    """Keep one grader for each thread, so that its sandbox is started once."""
-    grader = _graders.get(thread := threading.get_ident())
-    if grader is None or (grader.plan.key, grader.plan.private) != (plan.key, plan.private):
-        if grader:
-            grader.close()
-        grader = _graders[thread] = Grader(plan)
-    return grader
-
-
-def close_graders(key: str | None = None) -> None:
-    """Close those of one plan, or all."""
-    for thread, grader in list(_graders.items()):
-        if key in (None, grader.plan.key):
-            _graders.pop(thread).close()

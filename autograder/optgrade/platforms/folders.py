@@ -28,12 +28,13 @@ def by_student(
     paths = [PurePosixPath(entry.name).parts for entry in entries]
     while len({p[0] for p in paths if len(p) > 1}) == 1 and _wraps_the_class(paths, hw):
         paths = [p[1:] if len(p) > 1 else ("",) for p in paths]
+    with_a_notebook = {_student(parts, hw).casefold() for parts in paths}
     people: dict[str, list[Entry]] = defaultdict(list)
     spellings: dict[str, str] = {}
     unmatched = []
     for entry, parts in zip(entries, paths):
         inside = parts[2:] if len(parts) > 2 and _is(parts[1], hw) else parts[1:] or parts
-        student = unicodedata.normalize("NFC", _student(parts, hw))
+        student = unicodedata.normalize("NFC", _student(parts, hw) or _beside(parts, hw, with_a_notebook))
         if student and not any(_is(folder, *others) for folder in parts[:-1]):
             # Ada and ada would be one folder on a Mac, so they are one student everywhere.
             student = spellings.setdefault(safe_name(student).casefold(), student)
@@ -46,15 +47,27 @@ def by_student(
 def _student(parts: tuple[str, ...], hw: str) -> str:
     if len(parts) > 1:
         return "" if _is(parts[0], hw) else parts[0]
-    stem, found = re.subn(r"(?i)( ?\(\d+\)|-Copy\d+)?\.ipynb$", "", parts[0])
+    return _name_in(parts[0], hw) if parts[0].lower().endswith((".ipynb", ".zip")) else ""
+
+
+def _name_in(file: str, hw: str) -> str:
+    """Take the extension, the assignment's name and words such as “final” out of a file's name."""
+    stem = re.sub(r"(?i)( ?\(\d+\)|-Copy\d+)?(\.ipynb)?\.\w+$", "", file)
     stem = re.sub(rf"(?i)(?<![^\W_]){spelled(hw)}(-\d$)?(?![^\W_])", "", stem)
     stem = re.sub(rf"(?i)^copy of |((^|[ _.-]+)({_VERSION})){{1,3}}[ _.-]*$", "", stem).strip(" _-.")
-    return stem if found and not re.fullmatch(r"(?i)untitled\d*", stem) else ""
+    return "" if re.fullmatch(r"(?i)untitled\d*", stem) else stem
+
+
+def _beside(parts: tuple[str, ...], hw: str, students: set[str]) -> str:
+    """A loose file that is no notebook, such as ada_hw2.pdf or ada_hw2_answers.pdf, goes with ada's notebook."""
+    name = _name_in(parts[0], hw) if len(parts) == 1 else ""
+    owners = [s for s in students if s and re.match(rf"{re.escape(s)}(?![^\W_])", name.casefold())]
+    return name[: len(max(owners, key=len))] if owners else ""
 
 
 def _wraps_the_class(paths: list[tuple[str, ...]], hw: str) -> bool:
     """Tell submissions/ada.ipynb and submissions/bo.ipynb from ada/hw2.ipynb and ada/scratch.ipynb."""
-    if any(len(p) == 1 and p[0].lower().endswith(".ipynb") for p in paths):
+    if any(len(p) == 1 and _student(p, hw) for p in paths):
         return False
     inner = [p[1:] for p in paths if len(p) > 1 and p[-1].lower().endswith(".ipynb")]
     named = {_student(p, hw) for p in inner}

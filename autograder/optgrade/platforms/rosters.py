@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 
 from optgrade.course.folder import CourseError
+from optgrade.submissions.versions import Route
 
 from . import folders
 from .sheet import Row, Sheet, number, plain
@@ -24,16 +25,24 @@ _IDS = (
     "email address",
 )
 _NAMES = ("student", "name", "full name", "student name")
+_FIRST_NAMES = ("firstname", "first name", "first_name")
+_LAST_NAMES = ("lastname", "last name", "last_name", "surname")
+_GROUPS = ("group", "group name", "group_name", "team")
+_CANVAS_NUMBER = re.compile(r"\s*\(\d+\)\s*$")
 
 
 @dataclass
 class RosterRow:
-    """A student's row. `id` is the platform's own number, and `aliases` are other ways to know them."""
+    """A student's row. `id` is the platform's own number, and `aliases` are other ways to know them.
+
+    `groups` are the cells that may name their group.
+    """
 
     cells: Row
     id: str
     name: str
     aliases: list[str]
+    groups: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -42,39 +51,59 @@ class Roster:
     students: list[RosterRow]
     column: int
     maximum: str | None
-    platform: str = ""
+    route: Route | None = None
+
+    def for_canvas(self, rows: list[RosterRow]) -> Sheet:
+        """Keep only what identifies a student, and our column. Canvas would import all the others too."""
+        header, section = self.sheet.header, self.sheet.column("section")
+        if section is None:
+            assignments = [k for k, title in enumerate(header) if _CANVAS_NUMBER.search(title)]
+            section = min([*assignments, self.column]) - 1
+        kept = [k for k in range(section + 1) if plain(header[k]) not in _GROUPS and k != self.column]
+        lines = [[cells[k] for k in (*kept, self.column)] for cells in (header, *(row.cells for row in rows))]
+        return Sheet(lines[0], lines[1:], self.sheet.separator, self.sheet.encoding)
 
 
-def _students(sheet: Sheet, rows: list[Row], own_id: int | None) -> list[RosterRow]:
+def _students(sheet: Sheet, id_column: int | None) -> list[RosterRow]:
     ids = [k for k, title in enumerate(sheet.header) if plain(title) in _IDS]
-    whole = sheet.column(*_NAMES)
-    halves = [
-        sheet.column("firstname", "first name", "first_name"),
-        sheet.column("lastname", "last name", "last_name", "surname"),
-    ]
+    whole_name, group = sheet.column(*_NAMES), sheet.column(*_GROUPS)
+    name_columns = (
+        [sheet.column(*_FIRST_NAMES), sheet.column(*_LAST_NAMES)] if whole_name is None else [whole_name]
+    )
     students = []
-    for row in rows:
-        name = row[whole] if whole is not None else " ".join(row[k] for k in halves if k is not None)
-        text = "" if own_id is None else row[own_id].strip()
-        if re.search(r"\d[eE]\+\d", text):
-            raise CourseError(
-                f"Excel has rounded the ID of {name!r} to {text}. Use the file as it was exported."
-            )
-        digits = re.search(r"(\d[\d,.\s']*?)([.,]0{1,2})?$", text)
-        aliases = [row[k] for k in ids] + [row[k].partition("@")[0] for k in ids if "@" in row[k]]
-        students.append(
-            RosterRow(row, re.sub(r"\D", "", digits[1]).lstrip("0") if digits else "", name, aliases)
-        )
+    for cells in sheet.rows:
+        name = " ".join(cells[k] for k in name_columns if k is not None)
+        platform_id = "" if id_column is None else _digits(cells[id_column], name)
+        groups = [] if group is None else [cells[group]]
+        students.append(RosterRow(cells, platform_id, name, _with_logins([cells[k] for k in ids]), groups))
     return students
 
 
+def _digits(text: str, name: str) -> str:
+    """Read an ID, though a spreadsheet may have given it separators or decimals."""
+    if re.search(r"\d[eE]\+\d", text):
+        raise CourseError(
+            f"Excel has rounded the ID of {name!r} to {text.strip()}. Use the file as it was exported."
+        )
+    digits = re.search(r"(\d[\d,.\s']*?)([.,]0{1,2})?$", text.strip())
+    return re.sub(r"\D", "", digits[1]).lstrip("0") if digits else ""
+
+
+def _with_logins(ids: list[str]) -> list[str]:
+    return ids + [address.partition("@")[0] for address in ids if "@" in address]
+
+
 def _called(sheet: Sheet, title: str) -> list[int]:
-    titles = [plain(re.sub(r" \(\d+\)\s*$", "", t)) for t in sheet.header]
-    return [k for k, t in enumerate(sheet.header) if plain(title) in (plain(t), titles[k])]
+    return [
+        k
+        for k, own in enumerate(sheet.header)
+        if plain(title) in (plain(own), plain(_CANVAS_NUMBER.sub("", own)))
+    ]
 
 
 def _chosen(sheet: Sheet, title: str) -> int:
-    if len(found := _called(sheet, title)) != 1:
+    found = _called(sheet, title)
+    if len(found) != 1:
         raise CourseError(
             f"{len(found)} columns are called {title!r}. The columns are: {'; '.join(sheet.header)}."
         )
@@ -86,28 +115,26 @@ def canvas(path: Path, hw: str, column: str | None) -> Roster:
         titles = set(map(plain, row))
         return "id" in titles and bool(titles & {"student", "lastname"})
 
+    def has_an_id(row: RosterRow) -> bool:
+        return bool("".join(row.aliases).strip())
+
     sheet = Sheet.read(path, is_header, "with Student and ID. Export it from Canvas's gradebook")
     index = _chosen(sheet, column) if column else _canvas_column(sheet, hw)
-    students = _students(sheet, sheet.rows, sheet.column("id"))
+    rows = _students(sheet, sheet.column("id"))
     # "Points Possible" may be translated, but is always a row of figures with no ID, at the top.
-    above = takewhile(lambda roster_row: not "".join(roster_row.aliases).strip(), students)
-    possible = next(
-        (roster_row.cells for roster_row in above if re.search(r"\d", roster_row.cells[index])), None
-    )
-    students = [roster_row for roster_row in students if "".join(roster_row.aliases).strip()]
-    return Roster(sheet, students, index, possible[index] if possible else None, "Canvas")
+    above = (row.cells[index] for row in takewhile(lambda row: not has_an_id(row), rows))
+    maximum = next((text for text in above if re.search(r"\d", text)), None)
+    return Roster(sheet, list(filter(has_an_id, rows)), index, maximum, Route.CANVAS)
 
 
 def _canvas_column(sheet: Sheet, hw: str) -> int:
     """Find hw2 as “hw2 (123)”, or else in a title such as “Homework 2: descent (123)”."""
-    titles = {k: plain(re.sub(r"\(\d+\)\s*$", "", title)) for k, title in enumerate(sheet.header)}
+    titles = {k: plain(_CANVAS_NUMBER.sub("", title)) for k, title in enumerate(sheet.header)}
     spelled = folders.spelled(hw)
-    for pattern in (
-        rf"^{spelled}$",
-        rf"(?<![a-z0-9]){spelled}(?![a-z0-9]|[.,-]\d)(?!.*(?:score|points|grade)$)",
-    ):
-        if found := [k for k, title in titles.items() if re.search(pattern, title)]:
-            break
+    within = rf"(?<![a-z0-9]){spelled}(?![a-z0-9]|[.,-]\d)(?!.*(?:score|points|grade)$)"
+    found = [k for k, title in titles.items() if re.fullmatch(spelled, title)]
+    if not found:
+        found = [k for k, title in titles.items() if re.search(within, title)]
     if len(found) != 1:
         choices = "; ".join(sheet.header[k] for k in found or titles)
         raise CourseError(f"{len(found)} columns look like {hw}. Choose one with --column: {choices}.")
@@ -118,46 +145,46 @@ def moodle(path: Path, hw: str, column: str | None) -> Roster:
     """Headers are in the site's language, so where they are not English the layout decides."""
 
     def is_header(row: Row, after: Sequence[Row]) -> bool:
-        participants = bool(after) and len(after[0]) >= 3 and bool(re.fullmatch(r"\D+\d+\s*", after[0][0]))
-        return "identifier" in map(plain, row) or (
-            participants and sum(map(bool, row)) >= 3 and not re.search(r"\d", row[0])
+        if "identifier" in map(plain, row):
+            return True
+        above_participants = (
+            bool(after) and len(after[0]) >= 3 and bool(re.fullmatch(r"\D+\d+\s*", after[0][0]))
         )
+        return above_participants and len(list(filter(None, row))) >= 3 and not re.search(r"\d", row[0])
 
     sheet = Sheet.read(path, is_header, "above rows such as “Participant 12”. Download the grading worksheet")
-    students = _students(sheet, sheet.rows, sheet.column("identifier") or 0)
-    if sheet.column(*_NAMES) is None:
-        for roster_row in students:
-            roster_row.name, roster_row.aliases = (
-                roster_row.cells[1],
-                [a for cell in roster_row.cells if "@" in cell for a in (cell, cell.partition("@")[0])],
-            )
-    students = [roster_row for roster_row in students if roster_row.id]
+    students = [row for row in _students(sheet, sheet.column("identifier") or 0) if row.id]
     # The maximum is the same number in every row, and stands just after the grade.
-    constant = [
-        k
-        for k in range(2, len(sheet.header))
-        if len({number(s.cells[k]) for s in students}) == 1 and number(students[0].cells[k])
-    ]
+    constant = [k for k in range(2, len(sheet.header)) if _is_one_number([row.cells[k] for row in students])]
     index = _chosen(sheet, column) if column else sheet.column("grade")
-    if index is None and not constant:
-        raise CourseError(
-            f"The column for grades is not clear. Choose it with --column: {'; '.join(sheet.header)}."
-        )
-    index = constant[-1] - 1 if index is None else index
-    maximum = sheet.column("maximum grade") or (index + 1 if index + 1 in constant else None)
-    stated = (
-        {number(roster_row.cells[maximum]): roster_row.cells[maximum] for roster_row in students}
-        if maximum
-        else {}
-    )
-    return Roster(sheet, students, index, " or ".join(stated.values()) if stated else None, "Moodle")
+    if index is None:
+        if not constant:
+            titles = "; ".join(sheet.header)
+            raise CourseError(f"The column for grades is not clear. Choose it with --column: {titles}.")
+        index = constant[-1] - 1
+    if sheet.column("identifier") is None:
+        for row in students:
+            row.name, row.aliases = row.cells[1], _with_logins([cell for cell in row.cells if "@" in cell])
+            row.groups = row.cells[2:index]
+
+    maximum = sheet.column("maximum grade")
+    if maximum is None and index + 1 in constant:
+        maximum = index + 1
+    stated = {} if maximum is None else {number(row.cells[maximum]): row.cells[maximum] for row in students}
+    return Roster(sheet, students, index, " or ".join(stated.values()) if stated else None, Route.MOODLE)
+
+
+def _is_one_number(cells: list[str]) -> bool:
+    values = set(map(number, cells))
+    return len(values) == 1 and bool(values.pop())
 
 
 def class_list(path: Path, hw: str, column: str | None) -> Roster:
     """Any list with a column of ids or names. The score goes into a column named for the assignment."""
-    known = {*_IDS, *_NAMES, "last name", "lastname", "last_name", "surname"}
+    known = {*_IDS, *_NAMES, *_LAST_NAMES}
     wanted = f"with one of the columns {', '.join((*_IDS, *_NAMES))}"
     sheet = Sheet.read(path, lambda row, after: bool(known & set(map(plain, row))), wanted)
-    if not _called(sheet, title := column or hw):
+    title = column or hw
+    if not _called(sheet, title):
         sheet.header, sheet.rows = [*sheet.header, title], [[*row, ""] for row in sheet.rows]
-    return Roster(sheet, _students(sheet, sheet.rows, sheet.column("id")), _chosen(sheet, title), None)
+    return Roster(sheet, _students(sheet, sheet.column("id")), _chosen(sheet, title), None)

@@ -39,6 +39,7 @@ class Sheet:
             raise CourseError(f"{path} is a workbook. In Excel, save it as “CSV UTF-8”.")
         decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
         encoding = "utf-8" if decoded.original_encoding == "utf-8" and content[:1] != b"\xef" else "utf-8-sig"
+        csv.field_size_limit(MAX_SIZE)  # Moodle puts a student's whole online text into one cell.
         for separator in ",;\t|":
             try:
                 reader = csv.reader(
@@ -50,9 +51,9 @@ class Sheet:
             for k, row in enumerate(rows[:50]):
                 if is_header(row, rows[k + 1 : k + 6]):
                     body = [r + [""] * (len(row) - len(r)) for r in rows[k + 1 :]]
-                    for long in (r for r in body if "".join(r[len(row) :]).strip()):
+                    if too_long := [r for r in body if "".join(r[len(row) :]).strip()]:
                         raise CourseError(
-                            f"{path}: the row of {long[0]!r} has too many columns. Are quotes missing?"
+                            f"{path}: the row of {too_long[0][0]!r} has too many columns. Are quotes missing?"
                         )
                     return cls(row, body, separator if separator == ";" else ",", encoding)
         raise CourseError(f"{path} has no header row {wanted}.")
@@ -75,8 +76,5 @@ def number(text: str) -> float | None:
 
 def as_text(text: str) -> str:
     """Keep a spreadsheet from running a name as a formula."""
-    return (
-        f"'{text}"
-        if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
-        else text
-    )
+    could_be_a_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+    return f"'{text}" if could_be_a_formula else text

@@ -24,8 +24,7 @@ def filled(released: Notebook, answers: dict[str, str], scratch: str = "") -> No
     for cell in notebook["cells"]:
         cell["source"] = answers.get(grade_id(cell), cell["source"])
     if scratch:
-        cell = {"cell_type": "code", "id": "scratch", "metadata": {}, "outputs": [], "execution_count": None}
-        notebook["cells"].insert(3, cell | {"source": scratch})
+        notebook["cells"].insert(3, notebooks.new_cell("code", "scratch", scratch))
     return notebook
 
 
@@ -75,7 +74,7 @@ def enrol(course: Course) -> None:
     stripped = filled(released, code)
     stripped["metadata"] = {}
     for k, cell in enumerate(stripped["cells"]):
-        cell.update(metadata={}, id=f"cell-{k}")
+        cell["metadata"], cell["id"] = {}, f"cell-{k}"
     hand_in("eva-renamed-stripped", stripped, name=f"{ASSIGNMENT} (1)")
 
     crash = "import os\n\nos._exit(1)"

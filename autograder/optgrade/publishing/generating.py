@@ -9,15 +9,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeError
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets.config import Config, Configurable
 from traitlets.config.loader import PyFileConfigLoader
+from traitlets.log import get_logger
 
 from optgrade.course import notebooks
+from optgrade.course.digests import digest
 from optgrade.course.folder import Course, CourseError, write_whole
 from optgrade.course.settings import Settings
 from optgrade.exercises.suites import pack_visible
@@ -28,17 +29,25 @@ _TITLE = "# @title The self-checks. Run this cell; there is nothing to read in i
 
 def configure_release(c: Config, course: Course) -> None:
     """Tell nbgrader where the course and its exchange are, and how to make the students' copy."""
-    settings = Settings.of(course)
     # nbgrader runs `alembic` from PATH to make a gradebook, which fails if the venv is not activated.
     scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
     if path.split(os.pathsep)[0] != scripts:
         os.environ["PATH"] = scripts + os.pathsep + path
-    if course.root in settings.exchange.parents:
-        settings.exchange.mkdir(exist_ok=True)
     c.CourseDirectory.root = str(course.root)
-    c.CourseDirectory.course_id = settings.course_id
-    c.Exchange.root = str(settings.exchange)
     c.Exchange.assignment_dir = str(course.root.parent / "my-work")
+    try:
+        settings = Settings.of(course)
+    except CourseError as error:
+        # Raising would make nbgrader drop all these settings, and Formgrader show an empty course.
+        # Without a course's name the exchange is off, and each button that needs the settings gives the
+        # cause.
+        get_logger().error("%s", error)
+        c.Optcourse.error = str(error)
+    else:
+        if course.root in settings.exchange.parents:
+            settings.exchange.mkdir(exist_ok=True)
+        c.CourseDirectory.course_id = settings.course_id
+        c.Exchange.root = str(settings.exchange)
     stock = GenerateAssignment.class_traits()["preprocessors"].default()
     c.GenerateAssignment.preprocessors = [EmbedChecks, *stock, KeepAsReleased]
 
@@ -50,10 +59,13 @@ def course_of(component: Configurable) -> Course:
 class EmbedChecks(NbGraderPreprocessor):
     """Replace the source's preview with the visible cases themselves, so that the notebook stands alone."""
 
-    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         for cell in nb.cells:
             if notebooks.grade_id(cell) == notebooks.CHECKS_CELL:
-                packed = pack_visible(course_of(self), list(notebooks.exercise_points(nb)))
+                course = course_of(self)
+                Settings.of(course)
+                course.seed()  # Once there is a release, no seed is made.
+                packed = pack_visible(course, list(notebooks.exercise_points(nb)))
                 cell.source = f'{_TITLE}\noc.load_checks("""\n{textwrap.fill(packed, 100)}\n""")'
                 cell.metadata.update(jupyter={"source_hidden": True}, cellView="form")
                 nb.metadata["optcourse"] = {"assignment": resources["nbgrader"]["assignment"], "format": 1}
@@ -61,12 +73,15 @@ class EmbedChecks(NbGraderPreprocessor):
 
 
 class KeepAsReleased(NbGraderPreprocessor):
-    """Keep the copy that submissions are rebuilt on."""
+    """Keep the copy that submissions are rebuilt on, and the one that it replaces."""
 
-    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         course, hw = course_of(self), resources["nbgrader"]["assignment"]
         if notebooks.is_ours(course, hw) and resources["nbgrader"]["notebook"] == hw:
-            write_whole(course.as_released(hw), notebooks.dumps(nb))
+            path, content = course.as_released(hw), notebooks.dumps(nb)
+            if path.exists() and (earlier := path.read_bytes()) != content:
+                write_whole(course.earlier_releases(hw) / f"{digest([earlier])[:12]}.ipynb", earlier)
+            write_whole(path, content)
         return nb, resources
 
 

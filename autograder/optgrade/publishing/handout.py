@@ -17,6 +17,7 @@ _NEEDS = (
     "matplotlib",
     "numpy",
     "pillow",
+    "psutil",
     "scikit-learn",
     "scipy",
     "threadpoolctl",

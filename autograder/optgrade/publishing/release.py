@@ -13,8 +13,12 @@ from nbgrader.exchange import ExchangeFactory
 from optgrade.course import notebooks
 from optgrade.course.archive import in_folder
 from optgrade.course.folder import Course, CourseError, first_free
+from optgrade.course.nbgrader_options import gradebook_path
+from optgrade.course.settings import Settings
 from optgrade.exercises.suites import course_suites
 from optgrade.records.gradebook import Book
+from optgrade.records.lateness import settle_due_date
+from optgrade.records.migration import migrate
 
 from .generating import run_step
 
@@ -26,6 +30,9 @@ def release(course: Course, hw: str) -> Path | None:
         raise CourseError(
             f"{hw} has no cell “checks”. Start from `optcourse new`, or use nbgrader's own commands."
         )
+    settings = Settings.of(course)
+    gradebook_path(course)
+    migrate(course)
     # A broken exercise should stop the release, and not the grading a week later.
     course_suites(course, list(notebooks.exercise_points(source)))
     folder, saved = course.root / "release" / hw, None
@@ -34,8 +41,8 @@ def release(course: Course, hw: str) -> Path | None:
         shutil.copytree(folder, saved)
     with _undone_on_failure(folder):  # nbgrader deletes the earlier release before it refuses a new one.
         run_step(GenerateAssignment, course, hw)
-    with Book.open(course, hw):  # Opening it brings the due date in from the settings.
-        pass
+    with Book.open(course, hw) as book:
+        settle_due_date(course, book, settings)
     run_step(_exchange_release, course, hw)
     return saved
 

@@ -13,8 +13,17 @@ _PARTS = (
     "assignments/course.toml",
 )
 _PRIVATE = (
-    "secret_seed.txt gradebook.db* .suites/ .grading.lock "
-    "submitted/ autograded/ feedback/ reports/ unmatched/ exchange/"
+    "secret_seed.txt",
+    "gradebook.db*",
+    ".suites/",
+    ".grading.lock",
+    "submitted/",
+    "autograded/",
+    "feedback/",
+    "reports/",
+    "unmatched/",
+    "exchange/",
+    "__pycache__/",
 )
 
 
@@ -31,6 +40,6 @@ def init(folder: Path) -> Course:
         else:
             shutil.copyfile(origin / part, folder / part)
     course = Course(folder.resolve() / "assignments")
-    (course.root / ".gitignore").write_text("\n".join([*_PRIVATE.split(), "__pycache__/", ""]))
+    (course.root / ".gitignore").write_text("\n".join(_PRIVATE) + "\n")
     course.seed()
     return course

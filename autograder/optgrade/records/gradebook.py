@@ -1,249 +1,263 @@
-"""Scores in nbgrader's gradebook, which a release creates.
+"""One assignment's part of the gradebook."""
 
-This reads and writes nbgrader's tables directly. Its own interface takes seconds to import and
-commits after each cell, which would cost more than the grading.
-"""
-
-import math
 import sqlite3
-from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any
-from uuid import uuid4
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
-from optgrade.course import notebooks
-from optgrade.course.folder import Course, CourseError, write_whole
-from optgrade.course.settings import Settings
-from optgrade.submissions.submission import Submission
+from optgrade.course import notebooks, stored
+from optgrade.course.folder import Course, CourseError
 
+from .database import Database, as_text, as_time, connect
+from .marks import Basis, ByHand, CellHistory, Mark, Standing
 from .remarks import Remarks
 
 _EPOCH = datetime(1970, 1, 1)  # An extension is stored as a time this long after it.
-# Formgrader shows this in the comment box. It stops counting when the marker resolves or changes the mark.
-_STALE = "The mark of {:g} was given to an earlier version."
 
 
 @dataclass
-class Mark:
-    """One cell's score. A `stale` mark by hand was given before the cell changed, and does not count."""
+class Entry:
+    """A student's rows in the gradebook. nbgrader has one for the assignment, and one for its notebook."""
 
-    out_of: float
-    auto: float | None = None
-    manual: float | None = None
-    extra: float = 0.0
-    stale: bool = False
-
-    @property
-    def points(self) -> float | None:
-        base = self.auto if self.manual is None or self.stale else self.manual
-        return None if base is None else base + self.extra
-
-
-@dataclass
-class Standing:
     student: str
-    name: str
-    marks: dict[str, Mark] = field(default_factory=dict)
-    comments: dict[str, str] = field(default_factory=dict)
-    days_late: int = 0
-    penalty: float = 0.0
+    assignment_row: str
+    notebook_row: str
+    timestamp: datetime | None
+    extension: timedelta
+    penalty: float
 
-    @property
-    def out_of(self) -> float:
-        return sum(mark.out_of for mark in self.marks.values())
 
-    @property
-    def pending(self) -> float:
-        return sum(mark.out_of for mark in self.marks.values() if mark.points is None)
+@dataclass
+class Shown:
+    """One cell as Formgrader shows it. `flagged` is nbgrader's needs_manual_grade."""
 
-    @property
-    def earned(self) -> float:
-        return sum(mark.points or 0.0 for mark in self.marks.values())
-
-    @property
-    def score(self) -> float:
-        return round(self.earned - self.penalty, 4)
+    by_hand: ByHand
+    auto: float | None
+    flagged: bool
+    notice: str | None
 
 
 class Book:
-    """One assignment's part of the gradebook."""
-
-    def __init__(self, database: sqlite3.Connection, course: Course, hw: str) -> None:
-        self.course, self.hw, self.settings, self._db = course, hw, Settings.of(course), database
+    def __init__(self, database: Database, hw: str) -> None:
+        self.hw, self.database = hw, database
         found = database.execute(
-            "SELECT a.id, n.id, duedate FROM assignment a JOIN notebook n ON n.assignment_id = a.id "
+            "SELECT a.id, n.id FROM assignment a JOIN notebook n ON n.assignment_id = a.id "
             "WHERE a.name = ?1 AND n.name = ?1",
             [hw],
         ).fetchone()
         if found is None:
             raise CourseError(f"{hw} is not in the gradebook. Run `optcourse release {hw}` first.")
-        self._assignment, self._notebook, stored = found
-        self._due = self._due_date(_time(stored))
-        if self._due != _time(stored):
-            self._row("assignment", {"id": self._assignment}, duedate=_text(self._due))
-            database.commit()
-
-        def cells(*tables: str) -> list[sqlite3.Row]:
-            query = "SELECT * FROM base_cell JOIN {} USING (id) WHERE notebook_id = ?"
-            return [
-                row for table in tables for row in database.execute(query.format(table), [self._notebook])
-            ]
-
-        self._graded, self._commented = (
-            cells("grade_cells", "task_cells"),
-            cells("solution_cells", "task_cells"),
-        )
-
-    def _due_date(self, stored: datetime | None) -> datetime | None:
-        """A date from the settings goes when its line does. One that was set in Formgrader stays."""
-        receipt = self.course.as_released(self.hw).with_suffix(".due")
-        ours, due = _time(receipt.read_text()) if receipt.exists() else None, self.settings.due.get(self.hw)
-        if due != ours:
-            write_whole(receipt, (_text(due) or "").encode())
-        return due or (None if stored == ours else stored)
+        self._assignment, self._notebook = found
+        graded = self._cells("grade_cells", "task_cells")
+        self.points: dict[str, float] = {cell["name"]: cell["max_score"] for cell in graded}
+        self._grade_ids = {cell["name"]: cell["id"] for cell in graded}
+        self._comment_ids = {cell["name"]: cell["id"] for cell in self._cells("solution_cells", "task_cells")}
 
     @classmethod
     @contextmanager
     def open(cls, course: Course, hw: str) -> Iterator["Book"]:
-        if not (path := course.root / "gradebook.db").exists():
-            raise CourseError(f"There is no gradebook yet. Run `optcourse release {hw}` first.")
-        try:
-            with closing(sqlite3.connect(path, timeout=30)) as database:
-                database.row_factory = sqlite3.Row
-                yield cls(database, course, hw)
-        except sqlite3.DatabaseError as error:
-            raise CourseError(f"The gradebook {path} cannot be used: {error}.") from None
+        with connect(course, hw) as database:
+            yield cls(database, hw)
 
-    def _row(self, table: str, key: dict[str, Any], **values: Any) -> sqlite3.Row:
-        """Add the row with this key or update it, and return it. Only this file's own names enter the SQL."""
-        where = " AND ".join(f"{name} = :{name}" for name in key)
-        find = f"SELECT * FROM {table} WHERE {where}"
-        if self._db.execute(find, key).fetchone() is None:
-            values = {"id": uuid4().hex} | key | values
-            self._db.execute(
-                f"INSERT INTO {table} ({', '.join(values)}) VALUES (:{', :'.join(values)})", values
-            )
-        elif values:
-            changes = ", ".join(f"{name} = :{name}" for name in values)
-            self._db.execute(f"UPDATE {table} SET {changes} WHERE {where}", key | values)
-        return self._db.execute(find, key).fetchone()
+    def _cells(self, *tables: str) -> list[sqlite3.Row]:
+        query = "SELECT * FROM base_cell JOIN {} USING (id) WHERE notebook_id = ?"
+        return [
+            row for table in tables for row in self.database.execute(query.format(table), [self._notebook])
+        ]
 
-    def _by_cell(self, table: str, owner: str) -> dict[str, sqlite3.Row]:
-        cells = [cell["id"] for cell in (*self._graded, *self._commented)]
-        query = f"SELECT * FROM {table} WHERE notebook_id = ? AND cell_id IN ({', '.join('?' * len(cells))})"
-        return {row["cell_id"]: row for row in self._db.execute(query, [owner, *cells])}
+    # Reading.
 
-    def record(self, submission: Submission, notebook: notebooks.Notebook, changed: Collection[str]) -> None:
-        """Save one result in one transaction. Marks by hand stay, but those on `changed` cells go stale."""
-        remarks, name = Remarks.of(notebook), submission.origin().name
-        points = notebooks.exercise_points(notebook)
-        scores = {
-            f"test_{exercise}": report.points(points[exercise])
-            for exercise, report in notebooks.reports(notebook)
-        }
-        scores |= dict.fromkeys(remarks.unanswered, 0.0)
-        if missing := {cell["name"] for cell in self._graded} - set(
-            map(notebooks.grade_id, notebook["cells"])
-        ):
-            raise CourseError(f"The released {self.hw} has no cell {min(missing)}. Release it again.")
-
-        with self._db:
-            self._row("student", {"id": submission.student}, **({"last_name": name} if name else {}))
-            key = {"assignment_id": self._assignment, "student_id": submission.student}
-            key = {
-                "assignment_id": self._row("submitted_assignment", key)["id"],
-                "notebook_id": self._notebook,
-            }
-            flagged = bool(
-                self._row("submitted_notebook", key)["flagged"] or remarks.unreadable or remarks.doubts
-            )
-            owner = self._row("submitted_notebook", key, flagged=flagged)["id"]
-            before, notices = self._marks(owner), {}
-            for cell in self._graded:
-                auto, old = scores.get(cell["name"]), before.get(cell["name"], Mark(0))
-                needs = auto is None if old.manual is None else old.stale or cell["name"] in changed
-                if needs and old.manual is not None:
-                    notices[cell["name"].removeprefix("test_")] = _STALE.format(old.manual)
-                self._row(
-                    "grade",
-                    {"cell_id": cell["id"], "notebook_id": owner},
-                    auto_score=auto,
-                    needs_manual_grade=needs,
-                )
-            for cell in self._commented:
-                key = {"cell_id": cell["id"], "notebook_id": owner}
-                self._row("comment", key, auto_comment=notices.get(cell["name"]))
-
-    def _marks(self, owner: str) -> dict[str, Mark]:
-        grades, comments, marks = self._by_cell("grade", owner), self._by_cell("comment", owner), {}
-        notices = {
-            c["name"]: comments[c["id"]]["auto_comment"] for c in self._commented if c["id"] in comments
-        }
-        for cell in self._graded:
-            if g := grades.get(cell["id"]):
-                manual, notice = g["manual_score"], notices.get(cell["name"].removeprefix("test_"))
-                stale = (
-                    bool(g["needs_manual_grade"]) and manual is not None and notice == _STALE.format(manual)
-                )
-                marks[cell["name"]] = Mark(
-                    cell["max_score"], g["auto_score"], manual, g["extra_credit"] or 0.0, stale
-                )
-        return marks
+    @property
+    def due(self) -> datetime | None:
+        return as_time(self.database.put("assignment", {"id": self._assignment})["duedate"])
 
     def students(self) -> dict[str, str]:
         """Map everyone that the gradebook knows to their name, if it has one."""
-        rows = self._db.execute("SELECT id, first_name, last_name FROM student")
+        rows = self.database.execute("SELECT id, first_name, last_name FROM student")
         return {student: " ".join(filter(None, names)) or student for student, *names in rows}
 
-    def recorded(self, student: str | None = None) -> dict[str, sqlite3.Row]:
+    def entries(self, student: str | None = None) -> dict[str, Entry]:
         """Return the submissions that have a result, by student."""
-        rows = self._db.execute(
-            "SELECT a.*, n.id AS owner, late_submission_penalty FROM submitted_assignment a "
-            "JOIN submitted_notebook n ON n.assignment_id = a.id "
-            "WHERE notebook_id = ?1 AND (?2 IS NULL OR student_id = ?2)",
-            [self._notebook, student],
+        query = (
+            "SELECT student_id, a.id, n.id, timestamp, extension, late_submission_penalty "
+            "FROM submitted_assignment a JOIN submitted_notebook n ON n.assignment_id = a.id "
+            "WHERE a.assignment_id = :assignment AND notebook_id = :notebook"
         )
-        return {row["student_id"]: row for row in rows}
+        if student is not None:
+            query += " AND student_id = :student"
+        wanted = {"assignment": self._assignment, "notebook": self._notebook, "student": student}
+        entries = {}
+        for who, assignment_row, notebook_row, stamp, extension, penalty in self.database.execute(
+            query, wanted
+        ):
+            granted = (as_time(extension) or _EPOCH) - _EPOCH
+            entries[who] = Entry(who, assignment_row, notebook_row, as_time(stamp), granted, penalty or 0.0)
+        return entries
 
-    def standings(self, student: str | None = None) -> dict[str, Standing]:
-        """Read the scores. Late penalties follow the marks and the settings, so bring them up to date."""
-        names, result = self.students(), {}
-        with self._db:
-            for who, row in self.recorded(student).items():
-                standing = result[who] = Standing(who, names[who], self._marks(row["owner"]))
-                comments = self._by_cell("comment", row["owner"])
-                standing.comments = {
-                    c["name"]: comments[c["id"]]["manual_comment"] or "" for c in self._commented
-                }
-                self._settle_lateness(standing, row)
-        return result
+    def basis(self, student: str) -> Basis | None:
+        row = self.database.find("optcourse_basis", {"assignment": self.hw, "student": student})
+        return stored.from_json(Basis, row["basis"]) if row else None
 
-    def _settle_lateness(self, standing: Standing, row: sqlite3.Row) -> None:
-        submission = Submission(self.course, standing.student, self.hw)
-        timestamp, extension = _time(row["timestamp"]), (_time(row["extension"]) or _EPOCH) - _EPOCH
-        with suppress(ValueError):
-            timestamp = submission.timestamp() if submission.folder.exists() else timestamp
-        if timestamp != _time(row["timestamp"]):
-            self._row("submitted_assignment", {"id": row["id"]}, timestamp=_text(timestamp))
+    def _rows(self, table: str, entry: Entry, ids: dict[str, str]) -> dict[str, sqlite3.Row]:
+        query = f"SELECT * FROM {table} WHERE notebook_id = ? AND cell_id IN ({', '.join('?' * len(ids))})"
+        rows = {
+            row["cell_id"]: row for row in self.database.execute(query, [entry.notebook_row, *ids.values()])
+        }
+        return {name: rows[cell] for name, cell in ids.items() if cell in rows}
 
-        if timestamp and self._due:
-            seconds = (timestamp - self._due - extension).total_seconds() - 60 * self.settings.grace_minutes
-            standing.days_late = max(0, math.ceil(seconds / 86_400))
-        else:  # Canvas says that work is late, but not by how much.
-            standing.days_late = int(submission.origin().late and not extension)
-        owed = standing.out_of * standing.days_late * self.settings.percent_per_day / 100
-        standing.penalty = round(max(0.0, min(standing.earned, owed)), 4)
-        if standing.penalty != (row["late_submission_penalty"] or 0.0):
-            self._row(
-                "submitted_notebook", {"id": row["owner"]}, late_submission_penalty=standing.penalty or None
+    def shown(self, entry: Entry) -> dict[str, Shown]:
+        comments, cells = self._rows("comment", entry, self._comment_ids), {}
+        for name, grade in self._rows("grade", entry, self._grade_ids).items():
+            comment = comments.get(name.removeprefix("test_"))
+            by_hand = ByHand(
+                grade["manual_score"], grade["extra_credit"], comment["manual_comment"] if comment else None
+            )
+            notice = comment["auto_comment"] if comment else None
+            cells[name] = Shown(by_hand, grade["auto_score"], bool(grade["needs_manual_grade"]), notice)
+        return cells
+
+    def standing(self, entry: Entry, name: str, basis: Basis | None) -> Standing:
+        standing = Standing(entry.student, name)
+        for cell, shown in self.shown(entry).items():
+            history = basis.cells.get(cell, CellHistory()) if basis else CellHistory()
+            history.observe(shown.by_hand, shown.auto, shown.flagged)
+            by_hand, stale = shown.by_hand, history.carried is not None
+            standing.marks[cell] = Mark(
+                self.points[cell], shown.auto, by_hand.manual, by_hand.extra or 0.0, stale, history.doubted
+            )
+            standing.comments[cell.removeprefix("test_")] = by_hand.comment or ""
+        return standing
+
+    # Writing.
+
+    def set_due(self, due: datetime | None) -> None:
+        with self.database:
+            self.database.put("assignment", {"id": self._assignment}, duedate=as_text(due))
+
+    def set_lateness(self, entry: Entry, timestamp: datetime | None, penalty: float) -> None:
+        if timestamp != entry.timestamp:
+            self.database.put(
+                "submitted_assignment", {"id": entry.assignment_row}, timestamp=as_text(timestamp)
+            )
+        if penalty != entry.penalty:
+            self.database.put(
+                "submitted_notebook", {"id": entry.notebook_row}, late_submission_penalty=penalty or None
             )
 
+    def set_notices(self, entry: Entry, notices: dict[str, str]) -> None:
+        """Formgrader shows a notice in the cell's comment box. It is for the marker, and is never read back."""
+        for name, row in self._rows("comment", entry, self._comment_ids).items():
+            if row["auto_comment"] != notices.get(name):
+                self.database.put("comment", {"id": row["id"]}, auto_comment=notices.get(name))
 
-def _time(text: str | None) -> datetime | None:
-    return datetime.fromisoformat(text) if text else None
+    def save_basis(self, student: str, basis: Basis) -> None:
+        key = {"assignment": self.hw, "student": student}
+        self.database.put("optcourse_basis", dict(key), basis=stored.to_json(basis))
 
+    def _observed_basis(self, student: str) -> Basis | None:
+        """The basis, with what people have entered since. Without rows to show them, marks are only history."""
+        basis, entry = self.basis(student), self.entries(student).get(student)
+        if entry is None:
+            for history in basis.cells.values() if basis else ():
+                history.content, history.carried = "", None
+            return basis
+        basis = basis or Basis()
+        for cell, shown in self.shown(entry).items():
+            basis.cells.setdefault(cell, CellHistory()).observe(shown.by_hand, shown.auto, shown.flagged)
+        return basis
 
-def _text(moment: datetime | None) -> str | None:
-    return moment.isoformat(" ", "microseconds") if moment else None
+    def record(self, student: str, name: str, notebook: notebooks.Notebook, predecessor: str = "") -> None:
+        """Save one result in one transaction. `predecessor` is the name that this work had before, if any."""
+        remarks, points = Remarks.of(notebook), notebooks.cell_points(notebook)
+        if missing := self.points.keys() - points.keys():
+            raise CourseError(f"The released {self.hw} has no cell {min(missing)}. Release it again.")
+        scores = dict.fromkeys(remarks.unanswered, 0.0)
+        for exercise, report in notebooks.reports(notebook):
+            scores[f"test_{exercise}"] = report.points(points[f"test_{exercise}"])
+
+        with self.database.transaction():
+            basis = self._observed_basis(student) or Basis()
+            if predecessor:
+                self._inherit(basis, predecessor)
+            basis.added_student |= self._add_student(student, name)
+            entry = self._add_entry(student, flag=bool(remarks.unreadable or remarks.held))
+            before = self.shown(entry)
+            for cell in self.points:
+                history = basis.cells.setdefault(cell, CellHistory())
+                if history.content and (basis.work, basis.points.get(cell)) == (remarks.work, points[cell]):
+                    history.rename_content(remarks.contents[cell])
+                auto, entered = scores.get(cell), before[cell].by_hand if cell in before else ByHand()
+                by_hand = history.move_to(remarks.contents[cell], entered, auto, cell in remarks.held)
+                unscored = auto is None and by_hand.manual is None
+                flagged = unscored or history.doubted or history.carried is not None
+                self._show(entry, cell, by_hand, auto, flagged)
+            basis.work, basis.checks, basis.key, basis.points = (
+                remarks.work,
+                remarks.checks,
+                remarks.key,
+                points,
+            )
+            self.save_basis(student, basis)
+
+    def _inherit(self, basis: Basis, predecessor: str) -> None:
+        for cell, earlier in (self._observed_basis(predecessor) or Basis()).cells.items():
+            history = basis.cells.setdefault(cell, CellHistory())
+            history.given = earlier.given | history.given
+            history.accepted = earlier.accepted | history.accepted
+
+    def _add_student(self, student: str, name: str) -> bool:
+        """Say whether they are new. A name that is there stays, since it may have been edited in Formgrader."""
+        row = self.database.find("student", {"id": student})
+        if row is None or not (row["first_name"] or row["last_name"]):
+            self.database.put("student", {"id": student}, last_name=name or None)
+        return row is None
+
+    def _add_entry(self, student: str, flag: bool) -> Entry:
+        put = self.database.put
+        assignment = put("submitted_assignment", {"assignment_id": self._assignment, "student_id": student})
+        notebook = put(
+            "submitted_notebook", {"assignment_id": assignment["id"], "notebook_id": self._notebook}
+        )
+        put("submitted_notebook", {"id": notebook["id"]}, flagged=bool(notebook["flagged"]) or flag)
+        for cell in self._comment_ids.values():
+            put("comment", {"cell_id": cell, "notebook_id": notebook["id"]})
+        return self.entries(student)[student]
+
+    def _show(self, entry: Entry, cell: str, by_hand: ByHand, auto: float | None, flagged: bool) -> None:
+        self.database.put(
+            "grade",
+            {"cell_id": self._grade_ids[cell], "notebook_id": entry.notebook_row},
+            auto_score=auto,
+            manual_score=by_hand.manual,
+            extra_credit=by_hand.extra,
+            needs_manual_grade=flagged,
+        )
+        if comment := self._comment_ids.get(cell.removeprefix("test_")):
+            key = {"cell_id": comment, "notebook_id": entry.notebook_row}
+            self.database.put("comment", dict(key), manual_comment=by_hand.comment)
+
+    def resolve(self, entry: Entry) -> None:
+        """Do as Formgrader's Resolve button does, on every cell that has a score."""
+        with self.database:
+            self.database.execute(
+                "UPDATE grade SET needs_manual_grade = 0 "
+                "WHERE notebook_id = ? AND COALESCE(manual_score, auto_score) IS NOT NULL",
+                [entry.notebook_row],
+            )
+
+    def withdraw(self, entry: Entry) -> None:
+        """Take a result out of nbgrader's tables. Its marks are kept, and come back if its content does."""
+        execute = self.database.execute
+        with self.database.transaction():
+            basis = self._observed_basis(entry.student) or Basis()
+            self.save_basis(entry.student, basis)
+            execute("DELETE FROM grade WHERE notebook_id = ?", [entry.notebook_row])
+            execute("DELETE FROM comment WHERE notebook_id = ?", [entry.notebook_row])
+            execute("DELETE FROM submitted_notebook WHERE id = ?", [entry.notebook_row])
+            if not entry.extension:
+                execute("DELETE FROM submitted_assignment WHERE id = ?", [entry.assignment_row])
+            if basis.added_student and not self.database.find(
+                "submitted_assignment", {"student_id": entry.student}
+            ):
+                execute("DELETE FROM student WHERE id = ?", [entry.student])

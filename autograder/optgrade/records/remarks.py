@@ -1,33 +1,92 @@
-"""What the grader found in a submission, beside its scores."""
+"""What the grader found in a submission, beside its scores. Here its notes are put into words."""
 
 from dataclasses import dataclass, field
 
 from optgrade.course.notebooks import Notebook
+from optgrade.submissions.notes import Doubt, Note, Repair
+
+_WORDS: dict[Repair | Doubt, str] = {
+    Repair.BYTE_ORDER_MARK: "Ignored a byte-order mark.",
+    Repair.FORMAT_3: "Converted it from notebook format 3.",
+    Repair.CONFLICT_MARKERS: "Ignored git's conflict markers: both sides hold the same work.",
+    Repair.RENAMED: "Recognised {subject} by its content.",
+    Repair.COPIED_CELLS: "Kept the copies of {subject} as ordinary cells.",
+    Repair.LOST_METADATA: "Recognised cells that had lost their metadata.",
+    Repair.CHANGED_TYPE: "Changed cells back to their released type.",
+    Repair.EDITED_CELL: "Restored the cell {subject}, which had been edited.",
+    Repair.MISSING_CELLS: "Put back the cells {subject}.",
+    Repair.SKIPPED_STATEMENT: "Skipped a statement in cell {subject}.",
+    Repair.OTHER_READING: "Scored {subject} with an earlier or later value of something that it reads.",
+    Repair.UPLOADED_EARLIER: "Graded the last upload. There is other work in {subject}.",
+    Doubt.OTHER_WORK: (
+        "There is other work in {subject}. If that was meant, take it in with `optcourse grade HW FILE "
+        "--student`."
+    ),
+    Doubt.UNREAD_NOTEBOOK: "Not graded: {subject}.",
+    Doubt.NO_RELEASED_CELL: "None of the released cells is in this notebook. Is it the right one?",
+    Doubt.HURRIED: "The cells took so long that only definitions and assignments were run.",
+    Doubt.LACKING: (
+        "{exercises} may have lost points because {subject} cannot be imported or opened here. "
+        "Put it beside their notebook, or install it, and grade with --force."
+    ),
+    Doubt.SKIPPED: (
+        "{exercises} may have lost points because a statement in cell {subject} had to be skipped."
+    ),
+    Doubt.NEWER_PYTHON: "{exercises} has a syntax error here, but was written in the newer Python {subject}.",
+    Doubt.LITTLE_MEMORY: (
+        "{exercises} may have lost points because this machine leaves a student only {subject} of memory. "
+        "Grade with --force on a larger one."
+    ),
+    Doubt.PASSED_SELF_CHECK: (
+        "The saved notebook shows a passed self-check for {exercises}, but run from the top it fails the "
+        "same cases. It may rely on a cell that was since deleted or changed, or a later draft may replace "
+        "it."
+    ),
+}
+
+
+def in_words(note: Note) -> str:
+    return _WORDS[note.kind].format(subject=note.subject, exercises=", ".join(note.exercises))
 
 
 @dataclass
 class Remarks:
     """What the autograded notebook's metadata records, beside the cells.
 
-    `repairs` were made to the file, and `doubts` need a person. `key` changes when the submission or
-    the checks do, and `work` only when the submission does.
+    `repairs` and `doubts` are for people to read. `held` are the cells whose scores wait for a person because
+    of a doubt, and `contents` has, for each cell with points, a digest of what a mark on it rests on.
+    `work` changes when the submission does, `checks` when the checks do, and `key` with anything at all.
     """
 
     assignment: str
     format: int = 1
     file: str = ""
     unreadable: str = ""
+    grader_failed: bool = False
     repairs: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    held: list[str] = field(default_factory=list)
     unanswered: list[str] = field(default_factory=list)
+    contents: dict[str, str] = field(default_factory=dict)
     key: str = ""
     work: str = ""
+    checks: str = ""
+
+    def add(self, note: Note) -> None:
+        if isinstance(note.kind, Repair):
+            self.repairs.append(in_words(note))
+        else:
+            self.doubts.append(in_words(note))
+            self.held += [cell for name in note.exercises if (cell := f"test_{name}") not in self.held]
 
     @classmethod
     def of(cls, notebook: Notebook) -> "Remarks":
         """Read them back. Under stock nbgrader the metadata is the student's, so check each type."""
         remarks, stored = cls(""), notebook["metadata"].get("optcourse")
+        if not isinstance(stored, dict):
+            return remarks
         for name, default in vars(remarks).copy().items():
-            if isinstance(stored, dict) and type(value := stored.get(name)) is type(default):
-                setattr(remarks, name, [*map(str, value)] if isinstance(value, list) else value)
+            value = stored.get(name)
+            if type(value) is type(default):
+                setattr(remarks, name, [str(item) for item in value] if isinstance(value, list) else value)
         return remarks

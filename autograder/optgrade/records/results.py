@@ -1,15 +1,25 @@
-"""Where each student stands: their scores from the gradebook, with what the grader found."""
+"""Where each student stands: their scores from the gradebook, and whether those can be trusted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import timedelta
 from enum import StrEnum
 
 from optcourse.checking import Report
 from optgrade.course import notebooks
-from optgrade.course.archive import fingerprint
-from optgrade.course.folder import Course
+from optgrade.course.folder import Course, CourseError
+from optgrade.course.nbgrader_options import exchange_zone
+from optgrade.course.settings import Settings
+from optgrade.exercises.checks import Checks
+from optgrade.submissions import stamps
+from optgrade.submissions.ledger import History, Ledger
 from optgrade.submissions.submission import Submission
+from optgrade.submissions.versions import Choice, Origin, choose
 
-from .gradebook import Book, Standing
+from .concerns import OUTDATED, UNSETTLED, Concern, Kind, advice, notices
+from .gradebook import Book, Entry
+from .lateness import Lateness, days_late, lateness, settle_due_date
+from .marks import Basis, Standing
+from .migration import migrate
 from .remarks import Remarks
 
 
@@ -24,68 +34,157 @@ class Status(StrEnum):
 class Result:
     submission: Submission
     standing: Standing
-    status: Status
+    origin: Origin
     remarks: Remarks
-    reports: dict[str, Report]
-    needs: list[str]
-    outdated: bool = False
+    reports: dict[str, Report] = field(default_factory=dict)
+    concerns: list[Concern] = field(default_factory=list)
+
+    def _has(self, *kinds: object) -> bool:
+        return any(concern.kind in kinds for concern in self.concerns)
+
+    @property
+    def outdated(self) -> bool:
+        """The score was computed from other work or other checks."""
+        return self._has(*OUTDATED)
+
+    @property
+    def unsettled(self) -> bool:
+        """The score may be wrong, and not merely incomplete."""
+        return self.outdated or self._has(*UNSETTLED)
+
+    @property
+    def status(self) -> Status:
+        if self._has(Kind.UNREADABLE) and not self.outdated:
+            return Status.UNREADABLE
+        unmarked = any(mark.points is None for mark in self.standing.marks.values())
+        if unmarked or self.unsettled or self._has(Kind.STALE_MARK):
+            return Status.PENDING
+        return Status.GRADED if self.standing.marks else Status.MISSING
+
+    @property
+    def needs(self) -> list[str]:
+        return [advice(concern, self.submission) for concern in self.concerns]
 
     def notebook(self) -> notebooks.Notebook:
         """Read it again on demand: a class's notebooks together would not fit in memory."""
         return notebooks.read(self.submission.autograded)
 
     def mistakes(self) -> list[tuple[str, str]]:
-        return [
-            (name, hint.mistake.replace("_", " ")) for name, r in self.reports.items() for hint in r.hints
-        ]
+        hints = ((name, hint) for name, report in self.reports.items() for hint in report.hints)
+        return [(name, hint.mistake.replace("_", " ")) for name, hint in hints]
 
 
 def class_results(course: Course, hw: str, student: str | None = None) -> list[Result]:
     """Cover everyone who handed in, and everyone else whom the gradebook knows."""
+    migrate(course)
+    ledger = Ledger(course, hw)
+    ledger.notice_folders(keep=False, only=student)
+    choices = ledger.choices()
     with Book.open(course, hw) as book:
-        standings, names = book.standings(student), book.students()
-    everyone = [student] if student else sorted({*names, *course.students("submitted", hw)}, key=str.casefold)
-    results = [_result(Submission(course, s, hw), standings.get(s), names.get(s, s)) for s in everyone]
-    # A folder that was renamed leaves its old result in the gradebook.
-    here = {result.remarks.work for result in results if result.submission.folder.is_dir()} - {""}
-    return [r for r in results if r.submission.folder.is_dir() or r.remarks.work not in here]
+        assessor = _Assessor(course, book)
+        with book.database.transaction():
+            names, entries = book.students(), book.entries(student)
+            replaced = set(ledger.predecessors().values()) - choices.keys()
+            everyone = [student] if student else sorted({*names, *choices} - replaced, key=str.casefold)
+            return [
+                assessor.result(who, names.get(who), entries.get(who), ledger.histories.get(who, History()))
+                for who in everyone
+            ]
 
 
-def _result(submission: Submission, standing: Standing | None, name: str) -> Result:
-    handed_in, remarks = submission.folder.is_dir(), Remarks(submission.hw)
-    ungraded = f"Not graded since it was handed in. Run `optcourse grade {submission.hw}`."
-    if standing is None:
-        status = Status.PENDING if handed_in else Status.MISSING
-        return Result(
-            submission,
-            Standing(submission.student, name),
-            status,
-            remarks,
-            {},
-            [ungraded] * handed_in,
-            handed_in,
+def accept(ledger: Ledger, student: str) -> None:
+    """Let a student's score stand with the doubts about it, and with marks that were given to earlier work."""
+    (result,) = class_results(ledger.course, ledger.hw, student)
+    choice = choose(ledger.histories[student].versions)
+    if result.outdated or choice is None:
+        raise CourseError(f"{student} has no score to accept. {' '.join(result.needs)}".strip())
+    with Book.open(ledger.course, ledger.hw) as book:
+        for entry in book.entries(student).values():
+            book.resolve(entry)
+    ledger.histories[student].accepted = choice.version.files
+    ledger.save()
+
+
+class _Assessor:
+    """Reads one score after another. Late penalties follow the marks and the settings, so it updates them."""
+
+    def __init__(self, course: Course, book: Book) -> None:
+        self.course, self.book = course, book
+        self.settings, self.zone = Settings.of(course), exchange_zone(course)
+        self.due = settle_due_date(course, book, self.settings)
+        self.checks = Checks.of(course, book.hw).digest()
+
+    def result(self, student: str, name: str | None, entry: Entry | None, history: History) -> Result:
+        choice, submission = choose(history.versions), Submission(self.course, student, self.book.hw)
+        origin = choice.origin if choice else Origin()
+        result = Result(
+            submission, Standing(student, name or origin.name or student), origin, Remarks(self.book.hw)
         )
-    remarks = Remarks.of(notebook := submission.last_graded())
-    worth = {notebooks.grade_id(cell): notebooks.role(cell).get("points") for cell in notebook["cells"]}
-    replaced = handed_in and remarks.work not in ("", fingerprint(submission.entries()))
-    reweighted = any(worth.get(cell, mark.out_of) != mark.out_of for cell, mark in standing.marks.items())
-    outdated, unmarked = replaced or reweighted, any(m.points is None for m in standing.marks.values())
-    stale = [cell for cell, mark in standing.marks.items() if mark.stale]
-    status = Status.PENDING if unmarked or outdated or stale else Status.GRADED
+        if history.versions and choice is None:  # Their only work was taken back.
+            return result
+        if entry:
+            self._assess(result, entry, choice, history)
+        elif choice and (submission.folder.is_dir() or choice.version.files != history.placed):
+            result.concerns.append(Concern(Kind.NOT_GRADED))
+        return result
 
-    needs = [ungraded] * replaced + remarks.doubts
-    if remarks.unreadable and unmarked and not outdated:
-        status = Status.UNREADABLE
-        needs.append(f"Unreadable. {remarks.unreadable}")
-    if reweighted:
-        needs.append(f"Its points have changed since it was graded. Run `optcourse grade {submission.hw}`.")
-    if stale:
-        mend = "In Formgrader, change it or press Resolve"
-        needs.append(f"The mark by hand on {', '.join(stale)} was given to an earlier version. {mend}.")
-    if not handed_in:
-        needs.append("Its folder is gone from submitted/, so this is its last score.")
-    try:
-        submission.timestamp()
-    except ValueError:
-        needs.append("Its timestamp.txt is not a time, so lateness is unknown.")
-    return Result(submission, standing, status, remarks, dict(notebooks.reports(notebook)), needs, outdated)
+    def _assess(self, result: Result, entry: Entry, choice: Choice | None, history: History) -> None:
+        basis, notebook = self.book.basis(entry.student), result.submission.last_graded()
+        result.standing = self.book.standing(entry, result.standing.name, basis)
+        result.remarks, result.reports = Remarks.of(notebook), dict(notebooks.reports(notebook))
+        late = self._apply_penalty(result.standing, entry, choice)
+        self.book.set_notices(entry, notices(result.standing, result.remarks))
+
+        result.concerns += self._about_the_basis(result, basis, choice)
+        result.concerns += _about_the_marks(result)
+        if choice and history.accepted != choice.version.files:
+            if choice.doubt:
+                result.concerns.append(Concern(choice.doubt, str(choice.earlier[-1].number)))
+            if late.doubt and self.settings.percent_per_day:
+                result.concerns.append(Concern(late.doubt))
+            if choice.passed_over:
+                result.concerns.append(Concern(Kind.OLDER_VERSION, str(choice.passed_over.number)))
+        if not result.submission.folder.is_dir():
+            result.concerns.append(Concern(Kind.FOLDER_GONE))
+
+    def _apply_penalty(self, standing: Standing, entry: Entry, choice: Choice | None) -> Lateness:
+        grace = timedelta(minutes=self.settings.grace_minutes)
+        deadline = self.due + entry.extension + grace if self.due else None
+        if choice:
+            late = lateness(choice, deadline, bool(entry.extension), self.zone)
+            timestamp = stamps.as_nbgrader_reads(choice.version.stamp)
+        else:
+            late, timestamp = Lateness(days_late(entry.timestamp, deadline)), entry.timestamp
+        owed = standing.out_of * late.days * self.settings.percent_per_day / 100
+        standing.days_late, standing.penalty = late.days, round(max(0.0, min(standing.earned, owed)), 4)
+        self.book.set_lateness(entry, timestamp, standing.penalty)
+        return late
+
+    def _about_the_basis(self, result: Result, basis: Basis | None, choice: Choice | None) -> list[Concern]:
+        if basis is None or not basis.work:  # nbgrader graded it without our settings, and recorded no basis.
+            return []
+        if result.remarks.grader_failed:
+            return [Concern(Kind.GRADER_FAILED, result.remarks.unreadable)]
+        half_saved = bool(result.remarks.key) and result.remarks.key != basis.key
+        if half_saved or (choice and choice.version.work != basis.work):
+            return [Concern(Kind.NOT_GRADED)]
+        if basis.checks != self.checks:
+            return [Concern(Kind.CHECKS_CHANGED)]
+        return []
+
+
+def _about_the_marks(result: Result) -> list[Concern]:
+    marks, remarks, concerns = result.standing.marks, result.remarks, []
+    if (
+        remarks.unreadable
+        and not remarks.grader_failed
+        and any(mark.points is None for mark in marks.values())
+    ):
+        concerns.append(Concern(Kind.UNREADABLE, remarks.unreadable))
+    if stale := [cell for cell, mark in marks.items() if mark.stale]:
+        concerns.append(Concern(Kind.STALE_MARK, ", ".join(stale)))
+    if any(mark.doubted for mark in marks.values()):
+        concerns.append(Concern(Kind.DOUBTED, " ".join(remarks.doubts)))
+    elif remarks.doubts and not remarks.held:
+        concerns.append(Concern(Kind.REMARK, " ".join(remarks.doubts)))
+    return concerns

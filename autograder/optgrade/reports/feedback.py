@@ -7,7 +7,7 @@ from pathlib import Path
 from optcourse.checking import Report
 from optgrade.course import notebooks
 from optgrade.course.folder import write_whole
-from optgrade.records.gradebook import Mark
+from optgrade.records.marks import Mark
 from optgrade.records.results import Result
 from optgrade.submissions.definitions import last_definitions
 
@@ -23,6 +23,7 @@ class Part:
     is_code: bool
     report: Report | None
     comment: str
+    attachments: dict[str, dict[str, str]]
 
 
 def _parts(result: Result) -> Iterator[Part]:
@@ -35,9 +36,8 @@ def _parts(result: Result) -> Iterator[Part]:
             name = cell_id.removeprefix("test_") if notebooks.is_test(cell) else cell_id
             answer = defined[name].cell if name in defined else answers.get(name, "")
             comment = result.standing.comments.get(name, "")
-            yield Part(
-                name, mark, statement, answer, cell["cell_type"] == "code", result.reports.get(name), comment
-            )
+            is_code, report = cell["cell_type"] == "code", result.reports.get(name)
+            yield Part(name, mark, statement, answer, is_code, report, comment, cell.get("attachments", {}))
             statement = ""
         elif cell_id and cell["cell_type"] == "markdown":
             statement = cell["source"]

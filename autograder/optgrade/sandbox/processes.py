@@ -14,7 +14,7 @@ from pathlib import Path
 
 from optgrade.course.folder import CourseError
 
-from . import confinement
+from . import confinement, memory
 from .redact import copy_library
 from .runner import confine, seccomp
 from .runner.messages import Startup
@@ -24,7 +24,7 @@ class Sandbox:
     """With confinement, sessions fork from one preloaded process. Without, each is a plain subprocess."""
 
     def __init__(self, forbidden: Sequence[str], preload: Sequence[str], private: Sequence[str]) -> None:
-        self.level = confinement.level()
+        self.level, self.memory = confinement.level(), memory.limit()
         self._home = tempfile.TemporaryDirectory(prefix="optcourse-", ignore_cleanup_errors=True)
         home = Path(self._home.name).resolve()
         self._kit, self._scratch, self._log = home / "kit", home / "scratch", home / "log"
@@ -45,6 +45,7 @@ class Sandbox:
             landlock=self.level.landlock,
             readable=[*readable, str(self._kit)],
             listable=listable,
+            memory=self.memory,
         )
         (self._kit / "settings.json").write_text(json.dumps(vars(settings)))
         # No site module, no user's packages, no working folder on the path, and no bytecode.
@@ -69,7 +70,7 @@ class Sandbox:
         environment = confinement.loader_environment() | threads
         environment |= dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), str(self._scratch))
         environment |= {
-            "MPLBACKEND": "agg",
+            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
             "MPL_IGNORE_SYSTEM_FONTS": "1",
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
@@ -102,8 +103,11 @@ class Sandbox:
         if not pid:
             raise CourseError(f"The sandbox ({self.level}) did not start:\n{self._log.read_text()[-1500:]}")
         for name, content in files.items():
-            (self._scratch / name).parent.mkdir(parents=True, exist_ok=True)
-            (self._scratch / name).write_bytes(content)
+            with suppress(
+                FileExistsError, NotADirectoryError, IsADirectoryError
+            ):  # A file and a folder clash.
+                (self._scratch / name).parent.mkdir(parents=True, exist_ok=True)
+                (self._scratch / name).write_bytes(content)
         return connection, pid
 
     def _fork(self) -> tuple[socket.socket, int]:

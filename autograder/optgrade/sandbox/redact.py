@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import optcourse
+from optgrade.course.syntax import parse
 
 
 def copy_library(target: Path, forbidden: Sequence[str]) -> None:
@@ -13,11 +14,11 @@ def copy_library(target: Path, forbidden: Sequence[str]) -> None:
         relative = path.relative_to(root.parent)
         module, source = ".".join(relative.with_suffix("").parts), path.read_text(encoding="utf-8")
         if any(f"{module}.".startswith(prefix) or prefix.startswith(f"{module}.") for prefix in prefixes):
-            tree = ast.parse(source)
+            tree = parse(source)
             for node in ast.walk(tree):
                 if isinstance(node, ast.FunctionDef) and f"{module}.{node.name}.".startswith(prefixes):
                     message = f"The library's {node.name} is not available while this assignment is graded."
-                    node.body = ast.parse(f"raise RuntimeError({message!r})").body
+                    node.body = parse(f"raise RuntimeError({message!r})").body
             source = ast.unparse(tree)
         (target / relative).parent.mkdir(parents=True, exist_ok=True)
         (target / relative).write_text(source, encoding="utf-8")

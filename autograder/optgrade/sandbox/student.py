@@ -1,78 +1,56 @@
-"""A student's notebook as the judge sees it: something to call, whose every word is checked and timed."""
+"""A student's notebook as the judge sees it: something to run and to call, whose every word is checked."""
 
 import re
-import socket
-import time
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
-import psutil
+from optcourse.checking import Allowance, Case, Ending, Outcome, Reading, Suite, TooSlow, decode, encode
 
-from optcourse.checking import Allowance, Case, Ending, Outcome, Suite, TooSlow, decode, encode
-
+from .clock import Late, OutOfMemory, TimedLink
 from .processes import Sandbox
-from .runner.confine import MEMORY
-from .runner.link import Broken, Link
+from .runner.link import Broken
+from .runner.messages import (
+    Damage,
+    Deviated,
+    Job,
+    Lacking,
+    Notice,
+    Output,
+    Pause,
+    Place,
+    Reached,
+    Resume,
+    Skip,
+    Spoilt,
+    SyntaxFault,
+    Try,
+    Wanted,
+)
 
 STATEMENT_SECONDS = 4.0
 CELLS_SECONDS = 20.0  # After this, only definitions and assignments run, for a short time each.
-EXERCISE_SECONDS = 30.0
-IMPORT_SECONDS = 30.0
 
-_TICK, _HURRIED_SECONDS, _MAX_RESTARTS, _MAX_READINGS = 0.05, 0.5, 200, 6
-
-
-class _Late(Broken):
-    pass
+_HURRIED_SECONDS = 0.5
+_MAX_SKIPS, _MAX_PAUSES, _MAX_FIGURES, _MAX_TEXT = 200, 1000, 20, 11_000
+_PNG = re.compile(r"iVBOR[A-Za-z0-9+/]{,2000000}=*")
+_TROUBLE = (Broken, TooSlow, Exception)  # The session can name any exception in its reply.
 
 
-class _TimedLink(Link):
-    """Charges a process for the time that it runs or sleeps, but not for time spent waiting for a core."""
+class Unrunnable(Exception):
+    """Skipping statements did not make the notebook run, so no score would be a fair one."""
 
-    def __init__(self, connection: socket.socket, pid: int, student: "Student") -> None:
-        super().__init__(connection)
-        connection.settimeout(_TICK)
-        self.pid, self.student = pid, student
-        self.spent, self.ceiling = 0.0, 0.0
-        self._sampled, self._allowed = time.monotonic(), 0.0
-        # A process that was not forked has already spent seconds on our imports.
-        self._cpu = sum(psutil.Process(pid).cpu_times()[:2])
-        self._import_allowance = IMPORT_SECONDS
-        self._start = 0.0
 
-    def allow(self, seconds: float) -> None:
-        self._start, self._allowed = self.spent, seconds
+@dataclass
+class Observations:
+    """What was seen while the cells ran. `lacking` names the modules and files that were not found."""
 
-    def waiting(self, idle: bool) -> None:
-        if not idle and time.monotonic() - self._sampled < _TICK:
-            return
-        self._sampled = time.monotonic()
-        try:
-            process = psutil.Process(self.pid)
-            with process.oneshot():
-                cpu, status, memory = (
-                    sum(process.cpu_times()[:2]),
-                    process.status(),
-                    process.memory_info().rss,
-                )
-        except psutil.Error:
-            raise Broken("") from None
-        asleep = idle and status not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-        self.spent += max(cpu - self._cpu, _TICK * asleep)
-        self._cpu = cpu
-        if memory > 1.25 * MEMORY:
-            raise Broken("it ran out of memory")
-        if self.spent - self._start > self._allowed or self.spent > self.ceiling:
-            raise _Late(f"it was stopped after {self._allowed:g} s")
-
-    def notice(self, message: Any) -> None:
-        if message == ["importing"]:
-            refund = min(self.spent - self._start, self._import_allowance)
-            self._import_allowance -= refund
-            self._start += refund
-            self.ceiling += refund
-        else:
-            self.student.notice(self, message)
+    outputs: dict[int, Output] = field(default_factory=dict)
+    skips: list[Skip] = field(default_factory=list)
+    lacking: set[str] = field(default_factory=set)
+    syntax_faults: set[str] = field(default_factory=set)
+    hurried: bool = False
+    deviated: bool = False
+    out_of_memory: bool = False
 
 
 class Student:
@@ -81,123 +59,144 @@ class Student:
     def __init__(
         self,
         sandbox: Sandbox,
-        cells: Sequence[str],
-        exercises: Mapping[str, tuple[int, int]],
+        cells: list[str],
+        exercises: list[Wanted],
         files: Mapping[str, bytes],
+        *,
+        strict: bool = False,
     ) -> None:
-        self.sandbox, self.cells, self.exercises, self.files = sandbox, cells, exercises, files
-        self.outputs: dict[int, tuple[str, list[str]]] = {}
-        self.skipped: dict[str, str] = {}
-        self.readings: dict[str, int] = {}
-        self.hurried = False
-        self._link: _TimedLink | None = None
-        self._at: str | None = None
-        self._prepared, self._spoilt, self._loaded = "", False, False
-        self._spent: dict[str, float] = {}
+        self.seen = Observations()
+        self._sandbox, self._files = sandbox, files
+        self._job = Job(cells, exercises, self.seen.skips, Place(-1, 0), strict, hurried=False)
+        self._link: TimedLink | None = None
+        self._reached: Place | None = None
+        self._prepared: Reading | None = None
+        self._running_cells, self._spoilt = False, False
+        self._seconds_in_cells, self._seconds_lost = 0.0, 0.0
+        self.seconds_in_calls = 0.0
 
-    def notice(self, link: _TimedLink, message: Any) -> None:
-        loading = link is not self._link
-        match message:
-            case ["at", int(cell), int(k)] if loading:
-                self._at = f"{cell}.{k}"
-                link.allow(_HURRIED_SECONDS if self.hurried else STATEMENT_SECONDS)
-            case ["output", int(cell), str(text), list(pictures)] if loading:
-                if not self._loaded and 0 <= cell < len(self.cells):
-                    room = 20 - sum(len(shown) for k, (_, shown) in self.outputs.items() if k != cell)
-                    valid = [
-                        p
-                        for p in pictures
-                        if isinstance(p, str) and re.fullmatch(r"iVBOR[\w+/]{,2000000}=*", p, re.A)
-                    ]
-                    self.outputs[cell] = text[:11_000], valid[:room]
-            case ["spoilt", str(why)]:
-                raise Broken(why[:100])
-            case ["threads"]:
-                self._spoilt = True
-            case _:
-                raise Broken("it sent a message out of turn")
-
-    def _load(self) -> _TimedLink:
-        spent = 0.0
-        while len(self.skipped) < _MAX_RESTARTS:
-            link, self._at = _TimedLink(*self.sandbox.start(self.files), self), None
-            link.allow(STATEMENT_SECONDS)
-            link.ceiling = CELLS_SECONDS - spent * (not self.hurried)
-            job = {"cells": self.cells, "exercises": self.exercises, "skip": self.skipped}
-            try:
-                counts = link.ask(job | {"drawing": not self._loaded, "hurry": self.hurried})
-                self.readings = {name: min(int(counts[name]), _MAX_READINGS) for name in self.exercises}
-            except (Broken, TooSlow, Exception) as trouble:
-                why = self._end(link, trouble)
-                spent += link.spent
-                if link.spent > link.ceiling and not self.hurried:
-                    self.hurried = True
-                elif self._at is None or self._at in self.skipped or spent > 5 * CELLS_SECONDS:
-                    break
-                else:
-                    self.skipped[self._at] = why
-            else:
-                self._prepared, self._spoilt, self._loaded = "", False, True
-                return link
+    def readings(self) -> Iterator[Reading]:
+        """Run the notebook. While it is paused at each of these, `call` can be used."""
+        for _ in range(_MAX_PAUSES):
+            pause = self._run_to_pause()
+            yield from pause.readings
+            if pause.place.cell > len(self._job.cells):
+                return
+            self._job.judged_until = pause.place
         raise Unrunnable
 
-    def _end(self, link: _TimedLink, trouble: BaseException | None = None) -> str:
-        ending = self.sandbox.end()
-        link.connection.close()
-        self._link = None
-        return str(trouble or "")[:100] or ending
+    def _run_to_pause(self) -> Pause:
+        """Resume the session or, if it has ended, run a new one as far as the same pause."""
+        while len(self.seen.skips) < _MAX_SKIPS:
+            request = Resume() if self._link else replace(self._job, hurried=self.seen.hurried)
+            link = self._link or self._start()
+            used = self._seconds_in_cells + (0.0 if self.seen.hurried else self._seconds_lost)
+            before, link.ceiling = link.spent, link.spent + CELLS_SECONDS - used
+            link.allow(STATEMENT_SECONDS)
+            self._reached, self._prepared, self._running_cells = None, None, True
+            try:
+                pause = link.ask(request, Pause)
+            except _TROUBLE as trouble:
+                self._seconds_lost += self._seconds_in_cells + link.spent - before
+                self._avoid(self._end(trouble), out_of_time=link.spent > link.ceiling)
+            else:
+                self._seconds_in_cells += link.spent - before
+                return pause
+            finally:
+                self._running_cells = False
+        raise Unrunnable
 
-    def call(self, suite: Suite, reading: int, case: Case) -> Outcome:
-        if (spent := self._spent.get(attempt := f"{suite.name} {reading}", 0.0)) > EXERCISE_SECONDS:
-            return Outcome(
-                Ending.TOO_SLOW, detail=f"its cases took more than {EXERCISE_SECONDS:g} s together"
-            )
-        link = self._link = self._link or self._load()
-        first, self._prepared = self._prepared != attempt, attempt
+    def _start(self) -> TimedLink:
+        connection, pid = self._sandbox.start(self._files)
+        self._link = TimedLink(connection, pid, self._sandbox.memory, self._notice)
+        self._seconds_in_cells, self._spoilt = 0.0, False
+        return self._link
+
+    def _avoid(self, why: str, *, out_of_time: bool) -> None:
+        """Decide what the next session leaves out."""
+        if out_of_time and not self.seen.hurried:
+            self.seen.hurried = True
+            return
+        skipped = [skip.place for skip in self.seen.skips]
+        if self._reached is None or self._reached in skipped or self._seconds_lost > 5 * CELLS_SECONDS:
+            raise Unrunnable
+        self.seen.skips.append(Skip(self._reached, why))
+
+    def _notice(self, message: Notice) -> None:
+        match message:
+            case Spoilt() if not self._running_cells:
+                self._spoilt = True
+            case _ if not self._running_cells:
+                raise Broken("it sent a message out of turn")
+            case Spoilt(Damage.MEMORY):
+                raise OutOfMemory
+            case Spoilt(Damage.THREAD):
+                raise Broken("it left a thread running")
+            case Reached(place) if self._link:
+                self._reached = place
+                self._link.allow(_HURRIED_SECONDS if self.seen.hurried else STATEMENT_SECONDS)
+            case Output():
+                self._keep(message)
+            case Lacking(name) if len(self.seen.lacking) < 5:
+                self.seen.lacking.add(name[:80])
+            case SyntaxFault(exercise) if any(exercise == wanted.name for wanted in self._job.exercises):
+                self.seen.syntax_faults.add(exercise)
+            case Deviated():
+                self.seen.deviated = True
+
+    def _keep(self, output: Output) -> None:
+        if 0 <= output.cell < len(self._job.cells) and output.cell not in self.seen.outputs:
+            room = _MAX_FIGURES - sum(len(other.pictures) for other in self.seen.outputs.values())
+            pictures = [picture for picture in output.pictures if _PNG.fullmatch(picture)]
+            self.seen.outputs[output.cell] = Output(output.cell, output.text[:_MAX_TEXT], pictures[:room])
+
+    def call(self, suite: Suite, reading: Reading, case: Case) -> Outcome:
+        if self._link is None:
+            self._run_to_pause()
+        link = self._link
+        assert link is not None
         args, kwargs, _ = decode(case.arguments, Allowance(suite.max_calls))
         link.functions.clear()
+        request = Try(reading, encode((args, kwargs), link.lend), False, [], [])
+        if self._prepared != reading:
+            request = replace(request, first=True, parameters=suite.parameters, forbidden=suite.forbidden)
+        self._prepared = reading
         link.allow(suite.seconds)
         before, link.ceiling = link.spent, link.spent + suite.seconds
         try:
-            request = [
-                suite.name,
-                reading,
-                encode((args, kwargs), link.lend),
-                suite.parameters * first,
-                suite.forbidden * first,
-            ]
-            outcome = _checked(link.ask(request))
-        except (Broken, TooSlow, Exception) as trouble:
-            outcome = Outcome(
-                Ending.TOO_SLOW if isinstance(trouble, _Late) else Ending.CRASHED,
-                detail=self._end(link, trouble),
-            )
-        else:
-            if self._spoilt or "MemoryError" in outcome.error:
-                self._end(link)
-        self._spent[attempt] = spent + link.spent - before
+            outcome = _cut_to_size(link.ask(request, Outcome))
+        except _TROUBLE as trouble:
+            ending = Ending.TOO_SLOW if isinstance(trouble, Late) else Ending.CRASHED
+            outcome = Outcome(ending, detail=self._end(trouble))
+        if outcome.error == "MemoryError":
+            self.seen.out_of_memory = self._spoilt = True
+        if self._spoilt:
+            self.close()
+        self.seconds_in_calls += link.spent - before
         return outcome
+
+    def _end(self, trouble: BaseException | None) -> str:
+        """End the session, and say what had gone wrong with it."""
+        assert self._link is not None
+        ending = self._sandbox.end()
+        self._link.connection.close()
+        self._link = None
+        if isinstance(trouble, OutOfMemory):
+            self.seen.out_of_memory = True
+        return str(trouble or "")[:100] or ending
 
     def close(self) -> None:
         if self._link:
-            self._end(self._link)
+            self._end(None)
 
 
-class Unrunnable(Exception):
-    """Skipping statements did not make the notebook run, so no score would be a fair one."""
-
-
-def _checked(reply: Any) -> Outcome:
-    """Accept a reply only in the expected form, and cut its text to size."""
-    match reply:
-        case {
-            "ended": "returned" | "raised" | "not plain" | "too slow" | "forbidden" | "missing" as ended,
-            "value": value, "error": str(error), "detail": str(detail), "changed": list(changed),
-            "traceback": str(where), "printed": str(printed), "refused": bool(refused),
-        }:  # fmt: skip
-            decode(value)
-            names = [str(name)[:50] for name in changed[:20]]
-            return Outcome(
-                ended, value, error[:100], detail[:1000], names, where[:1500], printed[:700], refused
-            )
-    raise Broken("it sent a reply in no known form")
+def _cut_to_size(outcome: Outcome) -> Outcome:
+    decode(outcome.value)  # It raises on anything but plain data.
+    return replace(
+        outcome,
+        error=outcome.error[:100],
+        detail=outcome.detail[:1000],
+        changed=[name[:50] for name in outcome.changed[:20]],
+        traceback=outcome.traceback[:1500],
+        printed=outcome.printed[:700],
+    )

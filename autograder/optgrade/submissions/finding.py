@@ -1,175 +1,139 @@
-"""Find a student's notebook among their files, by its content, and read it whatever was done to it."""
+"""Find a student's notebook among their files, by its content, and the files that go with it."""
 
-import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Any
 
-from optgrade.course.archive import MAX_FILE, Entry, Unreadable, in_zip
+from optgrade.course.archive import MAX_FILE, Entry, Unreadable, in_zip, safe_name
 
 from .definitions import defines, definitions
+from .notes import Doubt, Note, Repair
+from .reading import OtherAssignment, StudentNotebook, read
 from .submission import RECEIPTS
 
-MAX_CELLS = 5000
-MAX_CODE = 5 * 2**20
-MAX_TEXT = 200_000
-MAX_FILES = 200
+MAX_NOTEBOOKS = 200
+MAX_ZIPS, MAX_ZIP_DEPTH = 20, 3
+MAX_BESIDE, MAX_BESIDE_BYTES = 200, 32 * 2**20
 
-_IMAGES = ("image/png", "image/jpeg")
-_DOCUMENT = re.compile(
-    r".*\.(pdf|docx?|odt|rtf|pages|txt|md|tex|html?|png|jpe?g|heic|webp|tiff?)", re.IGNORECASE
-)
-
-
-@dataclass
-class StudentCell:
-    kind: str
-    source: str
-    grade_id: str = ""
-    id: str = ""
-    attachments: dict[str, Any] = field(default_factory=dict)
+_DOCUMENT = re.compile(r".*\.(pdf|docx?|odt|rtf|pages|txt|md|tex|html?|png|jpe?g|heic|webp|tiff?)", re.I)
+# What a browser or Canvas adds to the name of a file that it has seen before.
+_COPY_MARK = re.compile(r"(?:-(\d{1,2})| ?\((\d{1,2})\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$")
 
 
 @dataclass
 class Found:
-    """The notebook, with the Python files beside it, and the documents that could hold a written answer."""
+    """`beside` are the files that its code may need, by name. `documents` could hold a written answer."""
 
-    file: str
-    cells: list[StudentCell]
-    repairs: list[str]
-    doubts: list[str] = field(default_factory=list)
-    modules: list[Entry] = field(default_factory=list)
-    documents: list[str] = field(default_factory=list)
+    notebook: StudentNotebook
+    notes: list[Note]
+    beside: dict[str, Entry]
+    documents: list[Entry]
 
 
 def find(
     entries: Sequence[Entry], hw: str, exercises: Sequence[str], newest_first: Sequence[str] = ()
 ) -> Found:
     """Choose the newest notebook of this assignment that has any work in it."""
-    if len(entries) > MAX_FILES:
-        entries = [entry for entry in entries if ".ipynb" in entry.name.lower()]
-    if len(entries) > MAX_FILES:
-        raise Unreadable(f"There are more than {MAX_FILES} notebooks.")
-    found, causes, files = [], [], list(entries)
-    pending = [(entry, True) for entry in sorted(entries, key=lambda e: _recency(e, hw, newest_first))]
-    while pending:
-        entry, outermost = pending.pop()
+    failures: list[tuple[Entry, Unreadable]] = []
+    files = _unzipped(entries, hw, newest_first, failures)
+    notebooks = []
+    for entry in _worth_reading(files):
         try:
-            if outermost and entry.name.lower().endswith(".zip"):
-                inside = sorted(in_zip(entry.read(), 2 * MAX_FILE), key=lambda e: _recency(e, hw, ()))
-                pending += [(inner, False) for inner in inside[-MAX_FILES:]]
-                files += inside[-MAX_FILES:]
-            else:
-                found.append(_read(entry, hw, exercises))
+            notebooks.append(read(entry, hw, exercises))
         except Unreadable as cause:
-            causes.append((entry.name, f"{entry.name}: {cause}."))
-    if not found:
-        raise Unreadable(" ".join(cause for _, cause in causes[:5]) or "No file was handed in.")
+            failures.append((entry, cause))
+    if not notebooks:
+        raise _why_none(failures)
 
-    worked = [notebook for notebook in found if _has_work(notebook, exercises)]
-    chosen = (worked or found)[0]
+    with_work = [notebook for notebook in notebooks if _has_work(notebook, exercises)]
+    chosen = (with_work or notebooks)[0]
+    notes = list(chosen.notes)
     if chosen.file != f"{hw}.ipynb":
-        chosen.repairs.append(f"Recognised {chosen.file} as {hw} by its content.")
-    if others := [other.file for other in worked if other.cells != chosen.cells]:
-        chosen.doubts.append(f"Graded {chosen.file}, but there is other work in {', '.join(others)}.")
-    chosen.doubts += [f"Not graded: {cause}" for name, cause in causes if name.lower().endswith(".ipynb")]
-    beside = PurePosixPath(chosen.file).parent
-    chosen.modules = [
-        entry
-        for entry in sorted(files, key=lambda e: _recency(e, hw, newest_first))
-        if entry.name.endswith(".py") and PurePosixPath(entry.name).parent == beside
-    ]
-    chosen.documents = [n for n, _ in causes if _DOCUMENT.fullmatch(n) and not n.endswith(RECEIPTS)]
-    return chosen
+        notes.append(Note(Repair.RENAMED, chosen.file))
+    if rivals := [other.file for other in with_work if other.text() != chosen.text()]:
+        in_known_order = all(name in newest_first for name in (chosen.file, *rivals))
+        notes.append(Note(Repair.UPLOADED_EARLIER if in_known_order else Doubt.OTHER_WORK, ", ".join(rivals)))
+    for entry, failure in failures:
+        if entry.name.lower().endswith((".ipynb", ".zip")) and not isinstance(failure, OtherAssignment):
+            notes.append(Note(Doubt.UNREAD_NOTEBOOK, f"{entry.name}: {failure}"))
+
+    read_as_notebooks = {notebook.file for notebook in notebooks}
+    others = [entry for entry in files if entry.name not in read_as_notebooks]
+    documents = [e for e in others if _DOCUMENT.fullmatch(e.name) and not e.name.endswith(RECEIPTS)]
+    return Found(chosen, notes, _beside(others, PurePosixPath(chosen.file).parent), documents)
+
+
+def _unzipped(
+    entries: Sequence[Entry], hw: str, newest_first: Sequence[str], failures: list[tuple[Entry, Unreadable]]
+) -> list[Entry]:
+    """List the files, the newest first, with each zip replaced by what it holds."""
+    files, opened = [], 0
+    pending = [(entry, 1) for entry in sorted(entries, key=lambda e: _recency(e, hw, newest_first))]
+    while pending:
+        entry, depth = pending.pop()
+        if not entry.name.lower().endswith(".zip"):
+            files.append(entry)
+            continue
+        opened += 1
+        try:
+            if depth > MAX_ZIP_DEPTH or opened > MAX_ZIPS:
+                raise Unreadable(f"there are more than {MAX_ZIPS} zips, or more than {MAX_ZIP_DEPTH} nested")
+            inside = in_zip(entry.read(), 2 * MAX_FILE)
+        except Unreadable as cause:
+            failures.append((entry, cause))
+        else:
+            pending += [(inner, depth + 1) for inner in sorted(inside, key=lambda e: _recency(e, hw, ()))]
+    return files
 
 
 def _recency(entry: Entry, hw: str, newest_first: Sequence[str]) -> tuple[int, int, bool, float]:
     """Trust the platform's order, then the number that a browser adds to a name, then the clock."""
-    place = -newest_first.index(entry.name) if entry.name in newest_first else -len(newest_first)
-    numbered = re.search(r"(?:-(\d{1,2})| ?\((\d{1,2})\))$", PurePosixPath(entry.name).stem)
-    return (
-        place,
-        int(numbered[1] or numbered[2]) if numbered else 0,
-        entry.name == f"{hw}.ipynb",
-        entry.modified,
-    )
+    place = newest_first.index(entry.name) if entry.name in newest_first else len(newest_first)
+    mark = _COPY_MARK.search(PurePosixPath(entry.name).stem)
+    copy_number = int(mark[1] or mark[2] or 100) if mark else 0  # Canvas turns to UUIDs after a few numbers.
+    return -place, copy_number, entry.name == f"{hw}.ipynb", entry.modified
 
 
-def _read(entry: Entry, hw: str, exercises: Sequence[str]) -> Found:
-    content = entry.read()
-    if not content.strip():
-        raise Unreadable("the file is empty")
-    if content.startswith(b"%PDF"):
-        raise Unreadable("it is a PDF, not a notebook")
-    try:
-        data = json.loads(content, strict=False)
-    except RecursionError:
-        raise Unreadable("its JSON is nested too deeply") from None
-    except ValueError as error:
-        damaged = b'"cell' in content[:5000]
-        raise Unreadable(
-            f"its JSON is cut short or damaged ({error})" if damaged else "it is not a notebook"
-        ) from None
-
-    repairs = ["Ignored a byte-order mark."] * content.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"))
-    raw = _at(data, "cells")
-    if isinstance(sheets := _at(data, "worksheets"), list) and raw is None:
-        raw = [cell for sheet in sheets if isinstance(part := _at(sheet, "cells"), list) for cell in part]
-        repairs.append("Converted it from notebook format 3.")
-    if not isinstance(raw, list):
-        raise Unreadable("it is JSON, but not a notebook")
-    if len(raw) > MAX_CELLS:
-        raise Unreadable(f"it has more than {MAX_CELLS:,} cells")
-    cells = [_cell(cell) for cell in raw if isinstance(cell, dict)]
-    if sum(len(cell.source) for cell in cells) > MAX_CODE:
-        raise Unreadable(f"its cells hold more than {MAX_CODE // 2**20} MB of code and text")
-
-    present = [name for name in exercises if any(_mentions(cell, name) for cell in cells)]
-    stamp = _at(data, "metadata", "optcourse", "assignment")
-    if isinstance(stamp, str) and stamp != hw and len(present) < len(exercises):
-        raise Unreadable(f"it is the notebook of {stamp[:40]}, not of {hw}")
-    if not present and stamp != hw:
-        raise Unreadable(f"it is a notebook, but has none of the exercises of {hw}")
-    return Found(entry.name, cells, repairs)
+def _worth_reading(files: list[Entry]) -> list[Entry]:
+    """Any file could be the notebook under another name. Among very many, go by the name."""
+    if len(files) > MAX_NOTEBOOKS:
+        files = [entry for entry in files if ".ipynb" in entry.name.lower()] or files[:5]
+    if len(files) > MAX_NOTEBOOKS:
+        raise Unreadable(f"There are more than {MAX_NOTEBOOKS} notebooks.")
+    return files
 
 
-def _at(data: Any, *keys: str) -> Any:
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data
+def _why_none(failures: list[tuple[Entry, Unreadable]]) -> Unreadable:
+    notebooks_first = sorted(failures, key=lambda failure: not failure[0].name.lower().endswith(".ipynb"))
+    causes = " ".join(f"{entry.name}: {cause}." for entry, cause in notebooks_first[:5])
+    if any(isinstance(cause, OtherAssignment) for _, cause in failures):
+        return OtherAssignment(causes)
+    return Unreadable(causes or "No file was handed in.")
 
 
-def _text(value: Any) -> str:
-    parts = value if isinstance(value, list) else [value]
-    return "".join(part for part in parts if isinstance(part, str)).encode(errors="replace").decode()
+def _has_work(notebook: StudentNotebook, exercises: Sequence[str]) -> bool:
+    code = (cell.source for cell in notebook.cells if cell.kind == "code")
+    answers = (source for source in code if any(defines(source, name) for name in exercises))
+    return any(definitions(source) != [] for source in answers)
 
 
-def _cell(raw: dict[str, Any]) -> StudentCell:
-    kind = "markdown" if raw.get("cell_type") in ("markdown", "raw", "heading") else "code"
-    source = _text(raw.get("source", raw.get("input"))).replace("\r\n", "\n")
-    images = raw.get("attachments") if isinstance(raw.get("attachments"), dict) else {}
-    attachments = {
-        name: {kind: data}
-        for name, bundle in (images or {}).items()
-        for kind in _IMAGES
-        if re.fullmatch(r"[A-Za-z0-9+/=\s]+", data := _text(_at(bundle, kind)))
-    }
-    grade_id = _text(_at(raw, "metadata", "nbgrader", "grade_id"))
-    return StudentCell(
-        kind, source if kind == "code" else source[:MAX_TEXT], grade_id, _text(raw.get("id")), attachments
-    )
+def _beside(newest_first: list[Entry], folder: PurePosixPath) -> dict[str, Entry]:
+    """Name the files as the notebook's code would: from its folder, and helpers-1.py also as helpers.py."""
 
+    def importance(entry: Entry) -> tuple[bool, bool]:
+        return not entry.name.endswith(".py"), not PurePosixPath(entry.name).is_relative_to(folder)
 
-def _mentions(cell: StudentCell, name: str) -> bool:
-    if cell.grade_id in (name, f"test_{name}"):
-        return True
-    return cell.kind == "code" and (defines(cell.source, name) or f'oc.check("{name}")' in cell.source)
-
-
-def _has_work(notebook: Found, exercises: Sequence[str]) -> bool:
-    sources = (
-        c.source for c in notebook.cells if c.kind == "code" and any(defines(c.source, n) for n in exercises)
-    )
-    return any(definitions(source) != [] for source in sources)
+    beside: dict[str, Entry] = {}
+    room = MAX_BESIDE_BYTES
+    for entry in sorted(newest_first, key=importance)[:MAX_BESIDE]:
+        path = PurePosixPath(entry.name)
+        if entry.size > room or path.suffix == ".ipynb":
+            continue
+        room -= entry.size
+        parts = path.relative_to(folder).parts if path.is_relative_to(folder) else [path.name]
+        name = PurePosixPath(*map(safe_name, parts[-10:]))
+        beside.setdefault(str(name), entry)
+        if original := _COPY_MARK.sub("", name.stem):
+            beside.setdefault(str(name.with_stem(original)), entry)
+    return beside

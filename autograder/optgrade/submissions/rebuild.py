@@ -6,112 +6,132 @@ student's work is kept, in their order, since that decides which definition is t
 
 import copy
 import re
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from optgrade.course.notebooks import CHECKS_CELL, Cell, Notebook, grade_id, index_of, inert, role
+from optgrade.course.notebooks import CHECKS_CELL, Cell, Notebook, grade_id, index_of, inert, new_cell, role
 
 from .definitions import defines
-from .finding import Found, StudentCell
-from .written import gather
+from .notes import Doubt, Note, Repair
+from .reading import StudentCell
+from .written import Written, gather
+
+_PACKED_CHECKS = re.compile(r'(#.*\n)*oc\.load_checks\("""[\w+/=\s]*"""\)\s*')
 
 
-def rebuild(released: Notebook, found: Found) -> Notebook:
-    """Return the rebuilt notebook, and note in `found` what had to be repaired."""
-    template: list[Cell] = released["cells"]
-    owners = _match(template, found)
+@dataclass
+class Rebuilt:
+    notebook: Notebook
+    notes: list[Note]
+    written: Written
+
+
+def rebuild(
+    released: Notebook,
+    theirs: list[StudentCell],
+    earlier: Sequence[Notebook] = (),
+    documents: Sequence[str] = (),
+) -> Rebuilt:
+    """`earlier` are the releases that this one replaced. What they said is not the student's writing."""
+    template = released["cells"]
+    ever_released = [cell for notebook in (released, *earlier) for cell in notebook["cells"]]
+    given = {_words(cell["source"]) for cell in ever_released}
+    owners = _match(template, theirs, ever_released)
+    notes = _notes_on_matching(template, theirs, owners)
+
     cells: list[Cell] = []
+    own: list[Cell] = []
     placed: dict[int, Cell] = {}
-    for k, theirs in enumerate(found.cells):
-        if (index := owners.get(k)) is not None:
-            cell = placed[index] = copy.deepcopy(template[index])
+    for k, student_cell in enumerate(theirs):
+        is_given = _words(student_cell.source) in given or _PACKED_CHECKS.fullmatch(student_cell.source)
+        if k in owners:
+            cell = placed[owners[k]] = copy.deepcopy(template[owners[k]])
             cells.append(cell)
             if _is_editable(cell):
-                _fill(cell, theirs)
+                _fill(cell, student_cell)
                 continue
-            if not _same(theirs.source, cell["source"]) and grade_id(cell) != CHECKS_CELL:
-                found.repairs.append(
-                    f"Restored the cell {grade_id(cell) or index + 1}, which had been edited."
-                )
-        if theirs.source.strip() and not _is_given(theirs, template):
-            cells.append(_fill(_new_cell(theirs.kind, f"own-{k}"), theirs))
+            if not is_given and grade_id(cell) != CHECKS_CELL:
+                notes.append(Note(Repair.EDITED_CELL, grade_id(cell) or str(owners[k] + 1)))
+        if student_cell.source.strip() and not is_given:
+            own.append(new_cell(student_cell.kind, f"own-{k}"))
+            cells.append(own[-1])
+            _fill(own[-1], student_cell)
 
-    _restore_missing(template, placed, cells, found)
-    gather(cells, template, found.documents)
-    if not owners:
-        found.doubts.append("None of the released cells is in this notebook. Is it the right one?")
-    return {**released, "metadata": copy.deepcopy(released["metadata"]), "cells": cells}
+    if missing := _restore_missing(template, placed, cells):
+        notes.append(Note(Repair.MISSING_CELLS, ", ".join(missing)))
+    _move_setup_first(template, placed, cells)
+    written = gather(cells, own, ever_released, documents)
+    notebook = released.copy()
+    notebook["metadata"], notebook["cells"] = copy.deepcopy(released["metadata"]), cells
+    return Rebuilt(notebook, notes, written)
 
 
-def _same(a: str, b: str) -> bool:
-    return a == b or a.split() == b.split()
+def _words(source: str) -> str:
+    return " ".join(source.split())
 
 
 def _is_editable(cell: Cell) -> bool:
     return bool(role(cell).get("solution")) or (cell["cell_type"] == "code" and not grade_id(cell))
 
 
-def _is_given(theirs: StudentCell, template: list[Cell]) -> bool:
-    """Say whether a cell only repeats what was released."""
-    if re.fullmatch(r'(#.*\n)*oc\.load_checks\("""[\w+/=\s]*"""\)\s*', theirs.source):
-        return True
-    return any(_same(theirs.source, cell["source"]) for cell in template)
-
-
-def _match(template: list[Cell], found: Found) -> dict[int, int]:
+def _match(template: list[Cell], theirs: list[StudentCell], ever_released: list[Cell]) -> dict[int, int]:
     """Map the student's cells to the released cells that they stand for, by the best evidence first."""
+    once_labelled = {(grade_id(cell), _words(cell["source"])) for cell in ever_released if grade_id(cell)}
 
-    def answers(theirs: StudentCell, cell: Cell) -> bool:
-        return (
-            bool(role(cell).get("solution"))
-            and theirs.kind == "code"
-            and defines(theirs.source, grade_id(cell))
-        )
+    def same_label(student: StudentCell, cell: Cell) -> bool:
+        return bool(student.grade_id) and student.grade_id == grade_id(cell)
 
-    def labelled(theirs: StudentCell, cell: Cell) -> bool:
-        return theirs.grade_id == grade_id(cell) != ""
+    def same_label_and_type(student: StudentCell, cell: Cell) -> bool:
+        return same_label(student, cell) and student.kind == cell["cell_type"]
 
-    tests = [
-        lambda theirs, cell: labelled(theirs, cell) and theirs.kind == cell["cell_type"],
-        lambda theirs, cell: theirs.id == cell.get("id") and theirs.kind == cell["cell_type"],
-        lambda theirs, cell: _same(theirs.source, cell["source"]),
-        answers,
-        labelled,
-    ]
+    def same_id_and_type(student: StudentCell, cell: Cell) -> bool:
+        return student.id == cell.get("id") and student.kind == cell["cell_type"]
+
+    def same_text(student: StudentCell, cell: Cell) -> bool:
+        words = _words(student.source)
+        return words == _words(cell["source"]) or (grade_id(cell), words) in once_labelled
+
+    def defines_the_answer(student: StudentCell, cell: Cell) -> bool:
+        is_answer = bool(role(cell).get("solution"))
+        return is_answer and student.kind == "code" and defines(student.source, grade_id(cell))
+
+    tests: list[Callable[[StudentCell, Cell], bool]]
+    tests = [same_label_and_type, same_id_and_type, same_text, defines_the_answer, same_label]
     owners: dict[int, int] = {}
-    for test in tests:
+    for fits in tests:
         for index in sorted(set(range(len(template))) - set(owners.values())):
-            free = (
-                k for k, theirs in enumerate(found.cells) if k not in owners and test(theirs, template[index])
-            )
-            if (k := next(free, None)) is not None:
-                owners[k] = index
-
-    labels = [cell.grade_id for cell in found.cells if cell.grade_id]
-    if copied := sorted({grade_id(cell) for cell in template if labels.count(grade_id(cell)) > 1}):
-        found.repairs.append(f"Kept the copies of {', '.join(copied)} as ordinary cells.")
-    if any(found.cells[k].grade_id != grade_id(template[index]) for k, index in owners.items()):
-        found.repairs.append("Recognised cells that had lost their metadata.")
-    if any(found.cells[k].kind != template[index]["cell_type"] for k, index in owners.items()):
-        found.repairs.append("Changed cells back to their released type.")
+            for k, student in enumerate(theirs):
+                if k not in owners and fits(student, template[index]):
+                    owners[k] = index
+                    break
     return owners
 
 
-def _new_cell(kind: str, identifier: str) -> Cell:
-    cell: dict[str, Any] = {"cell_type": kind, "id": identifier, "metadata": {}, "source": ""}
-    return cell | {"outputs": [], "execution_count": None} if kind == "code" else cell
+def _notes_on_matching(template: list[Cell], theirs: list[StudentCell], owners: dict[int, int]) -> list[Note]:
+    notes = []
+    labels = [cell.grade_id for cell in theirs if cell.grade_id]
+    if copied := sorted({grade_id(cell) for cell in template if labels.count(grade_id(cell)) > 1}):
+        notes.append(Note(Repair.COPIED_CELLS, ", ".join(copied)))
+    if any(theirs[k].grade_id != grade_id(template[index]) for k, index in owners.items()):
+        notes.append(Note(Repair.LOST_METADATA))
+    if any(theirs[k].kind != template[index]["cell_type"] for k, index in owners.items()):
+        notes.append(Note(Repair.CHANGED_TYPE))
+    if not owners:
+        notes.append(Note(Doubt.NO_RELEASED_CELL))
+    return notes
 
 
-def _fill(cell: Cell, theirs: StudentCell) -> Cell:
-    cell["source"] = theirs.source
-    if cell["cell_type"] != "code":
-        cell["source"] = inert(theirs.source)
-        cell |= {"attachments": theirs.attachments} if theirs.attachments else {}
-    return cell
+def _fill(cell: Cell, theirs: StudentCell) -> None:
+    if cell["cell_type"] == "code":
+        cell["source"] = theirs.source
+        return
+    cell["source"] = inert(theirs.source)
+    if theirs.attachments:
+        cell["attachments"] = theirs.attachments
 
 
-def _restore_missing(template: list[Cell], placed: dict[int, Cell], cells: list[Cell], found: Found) -> None:
-    """Put each missing cell just before its successor, and the set-up before all of the student's code."""
-    first_answer = next((k for k, cell in enumerate(template) if role(cell).get("solution")), 0)
+def _restore_missing(template: list[Cell], placed: dict[int, Cell], cells: list[Cell]) -> list[str]:
+    """Put each missing cell just before its successor, and return their ids."""
     missing = [index for index, cell in enumerate(template) if index not in placed and grade_id(cell)]
     position = len(cells)
     for index in reversed(range(len(template))):
@@ -120,11 +140,12 @@ def _restore_missing(template: list[Cell], placed: dict[int, Cell], cells: list[
             cells.insert(position, placed[index])
         elif index in placed:
             position = index_of(placed[index], cells)
+    return [grade_id(template[index]) for index in missing]
+
+
+def _move_setup_first(template: list[Cell], placed: dict[int, Cell], cells: list[Cell]) -> None:
+    first_answer = next((k for k, cell in enumerate(template) if role(cell).get("solution")), 0)
     for index in sorted((index for index in placed if index < first_answer), reverse=True):
         if grade_id(placed[index]) and placed[index]["cell_type"] == "code":
             first_code = next(k for k, cell in enumerate(cells) if cell["cell_type"] == "code")
             cells.insert(first_code, cells.pop(index_of(placed[index], cells)))
-    if missing:
-        found.repairs.append(
-            f"Put back the cells {', '.join(grade_id(template[index]) for index in missing)}."
-        )

@@ -2,48 +2,88 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from optgrade.course.notebooks import Cell, grade_id, index_of, inert, is_marked_by_hand, role
 
 from .definitions import definitions
 
-ELSEWHERE = "Nothing is written in this cell, but the answer may be in"
-
 _SENTENCE = 40  # Letters and digits, counted in bytes of UTF-8, since some scripts need fewer of them.
+_COMMENT_OR_EIGHT_WORDS = re.compile(r"#|(?:[^\W\d_]+[.,;]? ){8}")
+_MAGIC = re.compile(r"^\s*(\w+ *= *)?[%!]", re.MULTILINE)
 
 
-def gather(cells: list[Cell], template: list[Cell], documents: Sequence[str]) -> None:
-    """Move the text from just around each written answer into it, or else say where to look."""
-    stubs = {grade_id(cell): cell["source"] for cell in template}
-    given = {line.strip() for cell in template for line in cell["source"].splitlines()}
-    written = [cell for cell in cells if is_marked_by_hand(cell) and role(cell).get("solution")]
-    for cell in written:
-        stub, around = stubs[grade_id(cell)], _around(cell, cells)
-        parts = [other for other in around if other["cell_type"] == cell["cell_type"] == "markdown"]
-        texts = [c["source"] for c in parts or [cell] if c["source"].split() not in ([], stub.split())]
-        if attachments := {name: image for c in parts for name, image in c.get("attachments", {}).items()}:
-            cell["attachments"] = attachments
-        cells[:] = [c for c in cells if c is cell or not any(c is part for part in parts)]
-        cell["source"] = "\n\n".join(texts) or stub
-        if texts:
+@dataclass
+class Written:
+    """The answer cells with nothing in them: those that are `blank`, and those that may be `elsewhere`."""
+
+    blank: list[str] = field(default_factory=list)
+    elsewhere: list[str] = field(default_factory=list)
+
+
+def gather(
+    cells: list[Cell], own: list[Cell], ever_released: list[Cell], documents: Sequence[str]
+) -> Written:
+    """Move the text from just around each written answer into it, or else say where to look.
+
+    `own` are the cells that the student added. Those under a task are the task's, and stay there.
+    """
+    given = {line.strip() for cell in ever_released for line in cell["source"].splitlines()}
+    free = {id(cell) for cell in own}
+    under_tasks = {
+        id(below)
+        for task in cells
+        if role(task).get("task")
+        for below in _run_from(task, cells, free, step=1)
+    }
+    free -= under_tasks
+
+    written = Written()
+    for cell in [cell for cell in cells if is_marked_by_hand(cell) and role(cell).get("solution")]:
+        stubs = [other["source"] for other in ever_released if grade_id(other) == grade_id(cell)]
+        above, below = _run_from(cell, cells, free, step=-1), _run_from(cell, cells, free, step=1)
+        if _join([*reversed(above), cell, *below], cell, cells, stubs):
             continue
 
         in_code = cell["cell_type"] == "code"
-        near = any(in_code or _prose(other, given) for other in around if other is not cell)
-        far = any(_could_answer(_prose(other, given)) for other in cells if not grade_id(other))
-        if places := ["a cell that the student added"] * (near or far) + list(documents):
-            pointer = " ".join(f"{ELSEWHERE} {', '.join(places)}.".split())
+        near = any(in_code or _prose(other, given) for other in above + below)
+        unlabelled = (other for other in cells if not grade_id(other) and id(other) not in under_tasks)
+        places = list(documents[:5])
+        if near or any(_could_answer(other, given) for other in unlabelled):
+            places.insert(0, "a cell that the student added")
+        if places:
+            pointer = " ".join(
+                f"Nothing is written in this cell, but the answer may be in {', '.join(places)}.".split()
+            )
             cell["source"] = f"# {pointer}" if in_code else inert(pointer)
+            written.elsewhere.append(grade_id(cell))
+        else:
+            written.blank.append(grade_id(cell))
+    return written
 
 
-def _around(cell: Cell, cells: list[Cell]) -> list[Cell]:
-    """The cell, with the unbroken run of the student's own cells on each side."""
-    low = high = index_of(cell, cells)
-    while low and cells[low - 1].get("id", "").startswith("own-"):
-        low -= 1
-    while high + 1 < len(cells) and cells[high + 1].get("id", "").startswith("own-"):
-        high += 1
-    return cells[low : high + 1]
+def _run_from(cell: Cell, cells: list[Cell], among: set[int], step: int) -> list[Cell]:
+    """The unbroken run of these cells on one side of a cell, the nearest first."""
+    run, k = [], index_of(cell, cells) + step
+    while 0 <= k < len(cells) and id(cells[k]) in among:
+        run.append(cells[k])
+        k += step
+    return run
+
+
+def _join(run: list[Cell], answer: Cell, cells: list[Cell], stubs: list[str]) -> bool:
+    """Make the text cells of a run one answer. Say whether there is anything in it."""
+    parts = [answer]
+    if answer["cell_type"] == "markdown":
+        parts = [cell for cell in run if cell["cell_type"] == "markdown"]
+    untouched = [[], *(stub.split() for stub in stubs)]
+    texts = [part["source"] for part in parts if part["source"].split() not in untouched]
+    if attachments := {name: image for part in parts for name, image in part.get("attachments", {}).items()}:
+        answer["attachments"] = attachments
+    absorbed = {id(part) for part in parts if part is not answer}
+    cells[:] = [cell for cell in cells if id(cell) not in absorbed]
+    answer["source"] = "\n\n".join(texts) or stubs[0]
+    return bool(texts)
 
 
 def _prose(cell: Cell, given: set[str]) -> str:
@@ -54,13 +94,14 @@ def _prose(cell: Cell, given: set[str]) -> str:
         return "\n".join(lines)
     if "def " in source:
         return ""
-    if definitions(source) is None and not re.search(r"^\s*(\w+ *= *)?[%!]", source, re.MULTILINE):
+    is_python = definitions(source) is not None or _MAGIC.search(source)
+    is_quoted = source.lstrip().startswith(("'", '"')) or '"""' in source
+    if is_quoted or not is_python:
         return "\n".join(lines)
-    quoted = source.lstrip().startswith(("'", '"')) or '"""' in source
-    words = re.compile(r"#|(?:[^\W\d_]+[.,;]? ){8}")
-    return "\n".join(line for line in lines if quoted or words.search(line[:1000]))
+    return "\n".join(line for line in lines if _COMMENT_OR_EIGHT_WORDS.search(line[:1000]))
 
 
-def _could_answer(text: str) -> bool:
-    picture = "![" in text or "< img" in text
-    return picture or len("".join(filter(str.isalnum, text)).encode()) >= _SENTENCE
+def _could_answer(cell: Cell, given: set[str]) -> bool:
+    text = _prose(cell, given)
+    has_picture = "![" in text or inert("<img") in text
+    return has_picture or len("".join(filter(str.isalnum, text)).encode()) >= _SENTENCE

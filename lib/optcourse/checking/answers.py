@@ -1,8 +1,9 @@
-"""Which function is a student's answer, and which globals it runs with.
+"""Which function is a student's answer, and in which states of the notebook it is judged.
 
-The answer is their last own definition. Scratch work may reuse a name that it needs, so there can be
-several readings. The first has the globals as they stood at its self-check, or at the end of its cell if
-that comes later. The others have them as at its definition, as at the end, and with imports put back.
+The answer is their last own definition. A saved notebook does not show the order in which its cells ran,
+and scratch work may change what an answer reads, so there can be several *readings* of it. It is read in
+the live state at the end of its cell and at each self-check. After the last cell it is read with the final
+state, and with names put back that were rebound or deleted. Readings that cannot differ are left out.
 """
 
 import ast
@@ -10,18 +11,32 @@ import builtins
 import inspect
 import math
 import sys
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from .statements import bound_by, is_stub
+from .dependence import Scope, state_of
+from .statements import is_stub
 
-Scope = dict[str, Any]
+MAX_LIVE_READINGS = 12
+MAX_FINAL_READINGS = 6
 
 _NOT_THEIR_OWN = ("optcourse", "numpy", "scipy", "sklearn")
+# The ranks of the claims to an exercise's name. A later claim counts unless its rank is lower.
+_STUB, _IMPORTED, _OTHER_ARGUMENTS, _ANSWER = range(4)
+
+
+@dataclass
+class Reading:
+    """One way to run an answer. Of all the readings of one `definition`, the best counts."""
+
+    exercise: str
+    definition: int
+    number: int
+    at_self_check: bool
 
 
 @dataclass
@@ -29,110 +44,136 @@ class _Claim:
     """A function under an exercise's name, with the globals at each moment that matters, the latest first."""
 
     function: Callable[..., Any]
-    node: ast.stmt
     rank: int
+    definition: int
     moments: list[Scope]
-    replaced: list["_Claim"] = field(default_factory=list)
+    wrapped: "_Claim | None" = None
+
+
+@dataclass
+class _Prepared:
+    function: Callable[..., Any]
+    names: Scope = field(default_factory=dict)
+    held: Scope = field(
+        default_factory=dict
+    )  # States are told apart by identity, so keep their values alive.
 
 
 class Answers:
-    """`exercises` gives each name its self-check's cell and its number of positional arguments."""
+    """Follows a notebook's globals as it runs. `arities` has each exercise's number of positional arguments."""
 
-    def __init__(self, scope: Scope, exercises: dict[str, tuple[int, int]]) -> None:
-        self.scope, self.exercises = scope, exercises
-        self.claims: dict[str, _Claim] = {}
-        self._readings: dict[str, list[tuple[Callable[..., Any], Scope]]] = {}
-        self._statements: dict[str, list[ast.stmt]] = defaultdict(list)
+    def __init__(self, scope: Scope, arities: Mapping[str, int]) -> None:
+        self.scope, self.arities = scope, arities
+        self._claims: dict[str, _Claim] = {}
+        self._statements_run = 0
         self._seen: Scope = {}
         self._ever: Scope = {}
         self._imported: Scope = {}
-        self._fresh: set[str] = set()
+        self._defined_in_this_cell: list[str] = []
+        self._prepared: list[_Prepared] = []
+        self._states_read: set[Hashable] = set()
+        self._live_readings = Counter[str]()
         self._pristine = [(vars(m), dict(vars(m))) for m in (builtins, math, np, np.linalg, np.random)]
         self._recursion_limit = sys.getrecursionlimit()
 
+    def defined(self, name: str) -> bool:
+        return name in self._claims
+
     def written(self, name: str) -> bool:
-        return name in self.claims and self.claims[name].rank > 1
+        return name in self._claims and self._claims[name].rank > _IMPORTED
 
     def after_statement(self, node: ast.stmt) -> None:
-        for name in bound_by(node):
-            self._statements[name].append(node)
-        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
-            if (name := alias.asname or alias.name.split(".")[0]) in self.scope:
-                self._imported.setdefault(name, self.scope[name])
+        self._statements_run += 1
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                name = alias.asname or alias.name.split(".")[0]
+                if name in self.scope:
+                    self._imported.setdefault(name, self.scope[name])
+        for name in self.arities:
+            function = self.scope.get(name)
+            if callable(function) and function is not self._seen.get(name):
+                self._seen[name] = function
+                self._weigh_claim(name, function, node)
 
-        for name, (_, arity) in self.exercises.items():
-            function, old = self.scope.get(name), self.claims.get(name)
-            if function is self._seen.get(name) or not callable(function):
-                continue
-            self._seen[name] = function
-            claim = _Claim(function, node, _rank(function, node, arity), [self._ever | self.scope])
-            if not old or claim.rank >= old.rank:
-                # `armijo = partial(armijo, sigma=0.3)` is an experiment, and not a new answer.
-                if old and self.written(name) and isinstance(node, ast.Assign):
-                    claim.replaced = old.replaced or [old]
-                self.claims[name] = claim
-                self._fresh.add(name)
-            elif is_stub(node):
+    def _weigh_claim(self, name: str, function: Callable[..., Any], node: ast.stmt) -> None:
+        rank, old = _rank(function, node, self.arities[name]), self._claims.get(name)
+        if old and rank < old.rank:
+            if rank == _STUB:
                 self.scope[name] = self._seen[name] = old.function
+            return
+        claim = _Claim(function, rank, old.definition + 1 if old else 0, [self._ever | self.scope])
+        # `armijo = partial(armijo, sigma=0.3)` may be an experiment, so the function under it still counts.
+        if old and self.written(name) and isinstance(node, ast.Assign):
+            claim.wrapped, claim.definition = old.wrapped or old, old.definition
+        self._claims[name] = claim
+        self._defined_in_this_cell.append(name)
 
-    def after_cell(self, index: int) -> None:
+    def after_cell(self) -> list[Reading]:
         self._ever |= self.scope
-        for name, claim in self.claims.items():
-            if index == self.exercises[name][0] or name in self._fresh:
-                claim.moments.insert(0, dict(self._ever))
-        self._fresh.clear()
+        names, self._defined_in_this_cell = dict.fromkeys(self._defined_in_this_cell), []
+        return [reading for name in names for reading in self._live(name, at_self_check=False)]
 
-    def settle(self) -> dict[str, int]:
-        """List each answer's readings, without those that differ only in names it never uses. Count them."""
-        unshadowed = {name: vars(builtins)[name] for name in self._ever.keys() & vars(builtins).keys()}
-        unshadowed = {name: value for name, value in unshadowed.items() if not name.startswith("_")}
-        answers = {name: claim.function for name, claim in self.claims.items() if self.written(name)}
-        for name, last in self.claims.items():
-            distinct: dict[tuple[int, ...], tuple[Callable[..., Any], Scope]] = {}
-            for claim in (last, *last.replaced):
-                needed = sorted(self._needs(claim.node))
-                for moment in (*claim.moments, self._ever, claim.moments[0] | unshadowed | self._imported):
-                    scope = self._ever | unshadowed | moment | answers | {name: claim.function}
-                    key = (id(claim), *(id(scope.get(word)) for word in needed))
-                    distinct.setdefault(key, (claim.function, scope))
-            self._readings[name] = list(distinct.values())
-        return {name: len(self._readings.get(name, ())) for name in self.exercises}
+    def at_self_check(self, name: str) -> list[Reading]:
+        return self._live(name, at_self_check=True)
 
-    def _needs(self, node: ast.stmt) -> set[str]:
-        """The globals that a definition may read, directly or through the student's helpers."""
-        names, pending = set[str](), [node]
-        while pending:
-            parts = list(ast.walk(pending.pop()))
-            is_function = isinstance(parts[0], ast.FunctionDef)
-            local = {part.arg for part in parts if isinstance(part, ast.arg) and is_function}
-            fresh = {part.id for part in parts if isinstance(part, ast.Name)} - local - names
-            names |= fresh
-            pending += [other for word in fresh for other in self._statements[word]]
-        return names
+    def _live(self, name: str, at_self_check: bool) -> list[Reading]:
+        if not self.written(name) or self._live_readings[name] >= MAX_LIVE_READINGS:
+            return []
+        claim = self._claims[name]
+        claim.moments.insert(0, self._ever | self.scope)
+        if not self._is_new(name, claim, self.scope):
+            return []
+        self._live_readings[name] += 1
+        self._prepared.append(_Prepared(claim.function, held=claim.moments[0]))
+        return [Reading(name, claim.definition, len(self._prepared) - 1, at_self_check)]
+
+    def at_the_end(self) -> list[Reading]:
+        shadowed = self._ever.keys() & vars(builtins).keys()
+        unshadowed = {name: vars(builtins)[name] for name in shadowed if not name.startswith("_")}
+        others = {name: claim.function for name, claim in self._claims.items() if self.written(name)}
+        readings = []
+        for name, last in self._claims.items():
+            own = []
+            for claim in filter(None, (last, last.wrapped)):
+                restored = claim.moments[0] | unshadowed | self._imported
+                for moment in (self._ever, restored, claim.moments[-1], *claim.moments):
+                    names = self._ever | unshadowed | moment | others | {name: claim.function}
+                    if self._is_new(name, claim, names):
+                        self._prepared.append(_Prepared(claim.function, names))
+                        own.append(Reading(name, last.definition, len(self._prepared) - 1, False))
+            readings += own[:MAX_FINAL_READINGS]
+        return readings
+
+    def _is_new(self, name: str, claim: _Claim, names: Scope) -> bool:
+        state = state_of(claim.function, names, self.scope)
+        when = self._statements_run if state.can_change_in_place else None
+        key = (name, claim.definition, state.identities, when)
+        is_new = key not in self._states_read
+        self._states_read.add(key)
+        return is_new
 
     def mend_modules(self) -> None:
         """Undo patches to NumPy, math and the builtins, which would otherwise reach every answer."""
         for names, originals in self._pristine:
             names.update(originals)
-        sys.setrecursionlimit(self._recursion_limit)
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), self._recursion_limit))
 
-    def prepare(self, name: str, reading: int) -> Callable[..., Any]:
+    def prepare(self, number: int) -> Callable[..., Any]:
+        """Put the globals as one reading has them, and return its function."""
         self.mend_modules()
-        function, scope = self._readings[name][min(reading, len(self._readings[name]) - 1)]
-        self.scope.update(scope)
-        return function
+        self.scope.update(self._prepared[number].names)
+        return self._prepared[number].function
 
 
 def _rank(function: Callable[..., Any], node: ast.stmt, arity: int) -> int:
-    """Order the claims to a name: a stub, an import, a namesake with other arguments, a real answer."""
     if is_stub(node):
-        return 0
+        return _STUB
     if str(getattr(function, "__module__", "")).startswith(_NOT_THEIR_OWN):
-        return 1
+        return _IMPORTED
     try:
         inspect.signature(function).bind(*range(arity))
     except TypeError:
-        return 2
+        return _OTHER_ARGUMENTS
     except ValueError:  # It has no signature to read.
         pass
-    return 3
+    return _ANSWER

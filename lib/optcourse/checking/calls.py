@@ -17,6 +17,7 @@ import numpy as np
 
 from .._deadline import TooSlow, deadline
 from .cases import Case, Ending, Function, Outcome, Suite, restore
+from .limits import as_in_the_sandbox, require_fits, sent_across
 from .plain import NotPlain, decode, encode
 
 _NOT_THEIRS = (str(Path(__file__).parents[1]), sys.prefix, sys.base_prefix, "<exercise>", "<frozen")
@@ -78,7 +79,7 @@ def _on_purpose(error: BaseException) -> bool:
     return not in_numpy and dis.opname[frame.f_code.co_code[frame.f_lasti]] == "RAISE_VARARGS"
 
 
-def _error_name(error: BaseException) -> str:
+def error_name(error: BaseException) -> str:
     """NumPy has subclasses of both of these, which the judge must take for the same."""
     for kind in (ValueError, MemoryError):
         if isinstance(error, kind):
@@ -105,12 +106,13 @@ def observe(
         outcome = Outcome(Ending.TOO_SLOW, detail=str(error), traceback=own_traceback(error))
     except (Exception, SystemExit) as error:
         outcome = Outcome(
-            Ending.RAISED, error=_error_name(error), detail=str(error)[:400], traceback=own_traceback(error)
+            Ending.RAISED, error=error_name(error), detail=str(error)[:400], traceback=own_traceback(error)
         )
         outcome.refused = isinstance(error, ValueError) and _on_purpose(error)
     else:
         try:
             outcome = Outcome(Ending.RETURNED, encode(result))
+            require_fits(outcome.value)
         except NotPlain as error:
             outcome = Outcome(Ending.NOT_PLAIN, detail=str(error))
     if watch.found:
@@ -158,11 +160,34 @@ def _as_numpy(value: Any) -> Any:
     return np.float64(value) if isinstance(value, float) else value
 
 
+def _across_the_wall(given: Callable[..., Any]) -> Callable[..., Any]:
+    """In grading a given function stays with the judge, so only plain data reaches it, or comes back."""
+
+    def crossing(*args: Any, **kwargs: Any) -> Any:
+        watch = sys.gettrace()
+        settrace(None)
+        try:
+            args, kwargs = sent_across((args, kwargs))
+            return sent_across(given(*args, **kwargs))
+        finally:
+            settrace(watch)
+
+    return crossing
+
+
 def call_here(function: Callable[..., Any], suite: Suite, case: Case, *, trusted: bool = False) -> Outcome:
-    """Run a case in this process. Trusted code, such as the reference, may call anything."""
-    args, kwargs, _ = decode(case.arguments, Allowance(suite.max_calls))
+    """Run a case in this process, within the grader's limits. Trusted code may call anything."""
+    allowance = Allowance(suite.max_calls)
+    if trusted:
+        args, kwargs, _ = decode(case.arguments, allowance)
+        limits, forbidden = deadline(suite.seconds), []
+    else:
+        args, kwargs, _ = decode(case.arguments, lambda stored: _across_the_wall(allowance(stored)))
+        limits, forbidden = as_in_the_sandbox(suite.seconds), suite.forbidden
     try:
-        with deadline(suite.seconds):
-            return observe(function, args, kwargs, suite.parameters, () if trusted else suite.forbidden)
+        with limits:
+            return observe(function, args, kwargs, suite.parameters, forbidden)
     except TooSlow:
         return Outcome(Ending.TOO_SLOW)
+    except MemoryError:
+        return Outcome(Ending.RAISED, error="MemoryError")

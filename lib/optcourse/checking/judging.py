@@ -48,6 +48,8 @@ def judge(suite: Suite, call: Callable[[Case], Outcome]) -> Report:
         return Report(suite.name, State.PASSED, verdicts)
 
     report = Report(suite.name, State.FAILED, verdicts)
+    report.fails_a_visible_case = any(suite.case_at(key)[1].visible for key in faults)
+    report.errors = sorted({outcomes[key].error for key in faults} - {""})
     if not works and len(failed) < len(verdicts):
         report.note = _NEEDS_A_VALUE
     mistakes = diagnose(suite, outcomes, faults, works)
@@ -68,7 +70,7 @@ def judge_here(suite: Suite, function: object, *, trusted: bool = False) -> Repo
 
 def _no_points(suite: Suite, state: State, note: str) -> Report:
     verdicts = [Verdict(check.name, check.weight, passed=False) for check in suite.checks]
-    return Report(suite.name, state, verdicts, note)
+    return Report(suite.name, state, verdicts, note, fails_a_visible_case=True)
 
 
 def fault(suite: Suite, check: Check, case: Case, outcome: Outcome) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-MAX_ENTRIES = 500_000
+MAX_ENTRIES = 4_000_000
+MAX_BYTES = 48 * 2**20  # As JSON. An array of MAX_ENTRIES floats fits.
 MAX_DEPTH = 20
 
 _DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8", "c": "<c16"}

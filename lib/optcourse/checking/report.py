@@ -60,12 +60,16 @@ class Example:
 
 @dataclass
 class Report:
+    """`errors` names the exceptions that the answer raised where it should not have."""
+
     name: str
     state: State
     verdicts: list[Verdict]
     note: str = ""
     hints: list[Hint] = field(default_factory=list)
     example: Example | None = None
+    fails_a_visible_case: bool = False
+    errors: list[str] = field(default_factory=list)
 
     def points(self, out_of: float) -> float:
         share = sum(v.weight for v in self.verdicts if v.passed) / sum(v.weight for v in self.verdicts)
@@ -124,15 +128,13 @@ class Report:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Report":
-        verdicts, hints = [Verdict(**v) for v in data["verdicts"]], [Hint(**h) for h in data["hints"]]
-        return cls(
-            data["name"],
-            State(data["state"]),
-            verdicts,
-            data["note"],
-            hints,
-            data["example"] and Example(**data["example"]),
-        )
+        parts: dict[str, Any] = {
+            "state": State(data["state"]),
+            "verdicts": [Verdict(**verdict) for verdict in data["verdicts"]],
+            "hints": [Hint(**hint) for hint in data["hints"]],
+            "example": Example(**data["example"]) if data["example"] else None,
+        }
+        return cls(**data | parts)
 
 
 def _prose(text: str) -> str:

@@ -11,30 +11,34 @@ import signal
 import socket
 import sys
 import warnings
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import NoReturn
+
+from optcourse.checking import no_new_processes
 
 from . import confine, landlock, seccomp
 from .messages import Startup
 from .session import Session
+from .shell import Shell
 
 
 def _session(connection: socket.socket, settings: Startup) -> NoReturn:
     try:
         os.chdir(settings.scratch)
         sys.path.append(settings.scratch)
-        confine.limit_resources()
+        confine.limit_resources(settings.memory)
         if settings.nobody:
             confine.become_nobody()
+        shell = Shell.instance()
+        shell.open_event_loop()  # It needs a pair of sockets, which the filter would refuse.
         if settings.seccomp:
             seccomp.install()
-        else:
-            confine.refuse_processes()
         silence = os.open(os.devnull, os.O_WRONLY)
         os.dup2(silence, 2)
         connection.send(b"!")
-        Session(connection).serve()
+        with nullcontext() if settings.seccomp else no_new_processes():
+            Session(connection, shell).serve()
     except Exception:
         sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
     finally:
@@ -65,6 +69,8 @@ def main() -> None:
     for name in settings.preload:
         with suppress(ImportError):
             importlib.import_module(name)
+    if settings.fork:
+        Shell.instance().warm_up()
     if settings.landlock:
         landlock.restrict(settings.readable, settings.listable, settings.scratch)
     if settings.fork:

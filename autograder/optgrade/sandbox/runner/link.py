@@ -11,14 +11,19 @@ import sys
 import threading
 from collections.abc import Callable
 from sys import settrace
-from typing import Any
+from typing import Any, TypeVar
 
-from optcourse.checking import TooSlow, decode, encode
+from optcourse.checking import MAX_BYTES, TooSlow, decode, encode, error_name
 
-MAX_MESSAGE = 16 * 2**20
+from .messages import Call, Message, Notice, Raise, Return, from_json
+
+Reply = TypeVar("Reply")
+
+MAX_MESSAGE = MAX_BYTES + 2**20
 
 # Bound now, so that a notebook that patches the json module does not cut its own line.
-_dumps, _loads = json.JSONEncoder(separators=(",", ":")).encode, json.JSONDecoder().raw_decode
+_dumps = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
+_loads = json.JSONDecoder().raw_decode
 
 
 class Broken(BaseException):
@@ -35,8 +40,8 @@ class Link:
     def waiting(self, idle: bool) -> None:
         """Called around each read and write. The judge's side keeps time here."""
 
-    def notice(self, message: Any) -> None:
-        """Called with each message that is neither a call nor a reply."""
+    def notice(self, message: Notice) -> None:
+        """Called with each message that needs no reply."""
         raise Broken("it sent a message out of turn")
 
     def _patiently(self, operation: Callable[[Any], Any], argument: Any) -> Any:
@@ -49,12 +54,12 @@ class Link:
             except OSError:
                 raise Broken("") from None
 
-    def send(self, message: Any) -> None:
-        data = memoryview(_dumps(message).encode() + b"\n")
+    def send(self, message: Message) -> None:
+        data = memoryview(_dumps([type(message).__name__, vars(message)]).encode() + b"\n")
         while data:
             data = data[self._patiently(self.connection.send, data) :]
 
-    def receive(self) -> Any:
+    def receive(self) -> Message:
         searched = 0
         while (end := self._buffer.find(b"\n", searched)) < 0:
             if (searched := len(self._buffer)) > MAX_MESSAGE:
@@ -65,7 +70,7 @@ class Link:
         line = self._buffer[:end]
         del self._buffer[: end + 1]
         try:
-            return _loads(line.decode())[0]
+            return from_json(_loads(line.decode())[0])
         except (ValueError, RecursionError):
             raise Broken("it sent something unreadable") from None
 
@@ -80,39 +85,35 @@ class Link:
             settrace(None)
             try:
                 named = {key: encode(value, self.lend) for key, value in kwargs.items()}
-                reply = self.ask(["call", handle, [encode(a, self.lend) for a in args], named])
-                return decode(reply, self.borrow)
+                reply = self.ask(Call(handle, [encode(arg, self.lend) for arg in args], named), Return)
+                return decode(reply.value, self.borrow)
             finally:
                 settrace(watch)
 
         return given
 
-    def ask(self, message: Any) -> Any:
+    def ask(self, request: Message, expected: type[Reply]) -> Reply:
         """Send a request, and serve the other side's calls until its reply comes."""
         with self._turn:
-            self.send(message)
-            while True:
-                match self.receive():
-                    case ["return", value]:
-                        return value
-                    case ["call", int(handle), list(args), dict(kwargs)]:
-                        self.send(self._serve(handle, args, kwargs))
-                    case ["raise", str(name), str(text)]:
-                        raise _exception(name)(text)
-                    case other:
-                        self.notice(other)
+            self.send(request)
+            while not isinstance(message := self.receive(), expected):
+                if isinstance(message, Call):
+                    self.send(self._serve(message))
+                elif isinstance(message, Raise):
+                    raise _exception(message.error)(message.text)
+                elif isinstance(message, Notice):
+                    self.notice(message)
+                else:
+                    raise Broken("it sent a message out of turn")
+            return message
 
-    def _serve(self, handle: int, args: list[Any], kwargs: dict[str, Any]) -> Any:
+    def _serve(self, call: Call) -> Return | Raise:
         try:
-            named = {key: decode(value, self.borrow) for key, value in kwargs.items()}
-            result = self.functions[handle](*[decode(a, self.borrow) for a in args], **named)
-            return ["return", encode(result, self.lend)]
+            args = [decode(arg, self.borrow) for arg in call.args]
+            kwargs = {key: decode(value, self.borrow) for key, value in call.kwargs.items()}
+            return Return(encode(self.functions[call.handle](*args, **kwargs), self.lend))
         except (Exception, TooSlow) as error:
-            return [
-                "raise",
-                "ValueError" if isinstance(error, ValueError) else type(error).__name__,
-                str(error)[:400],
-            ]
+            return Raise(error_name(error), str(error)[:400])
 
 
 def _exception(name: str) -> type[BaseException]:

@@ -1,171 +1,191 @@
-"""One student's process: run their cells a statement at a time, then answer the judge's calls."""
+"""One student's process: run their cells a statement at a time, and pause wherever an answer can be judged."""
 
 import ast
-import linecache
-import random
 import re
 import socket
 import sys
-import threading
-import time
-from collections.abc import Callable
-from functools import partial
-from types import ModuleType
-from typing import Any
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 
-import numpy as np
-from IPython.core.inputtransformer2 import TransformerManager
+from optcourse.checking import Answers, Reading, Sink, bound_by, own_traceback
 
-from optcourse.checking import Answers, Ending, Outcome, Watch, bound_by, decode, observe, own_traceback
-
+from . import salvage, stand_ins
 from .link import Link
-from .shell import Shell
+from .messages import Damage, Deviated, Job, Lacking, Output, Pause, Place, Reached, Spoilt, SyntaxFault
+from .shell import RunStatement, Shell
+from .trials import NO_DEFINITION, Trials
+from .watching import ImportWatch, ThreadWatch
 
-_TIMING = re.compile(r"\A\s*%%(time|capture|prun)\b.*|^([ \t]*)%time +", re.MULTILINE)
-_transform = TransformerManager().transform_cell
+_MAX_TEXT = 10_000
+
+
+@dataclass
+class _TooEarly:
+    """A definition that lacked a name, which a cell further down may give."""
+
+    source: str
+    then: dict[str, object]
 
 
 class Session:
-    def __init__(self, connection: socket.socket) -> None:
-        self.link = Link(connection)
-        self.job = self.link.receive()
-        main = sys.modules["__main__"] = ModuleType("__main__")
-        self.scope = vars(main)
-        self.shell = Shell(self.job["drawing"], lambda name: self.answers.written(name))
-        self.answers = Answers(self.scope, self.job["exercises"])
-        self.troubles: dict[str, str] = {}
-        # Definitions that lacked a name, which a cell further down may give. They run again at the end.
-        self._too_early: list[tuple[int, int, ast.stmt, dict[str, Any]]] = []
-        self._told_of_import = 0.0
-        sys.meta_path.insert(0, self)
-        # An answer may not switch off the watch, but a new thread still has to switch it on.
-        sys.settrace = lambda tracer, settrace=sys.settrace: (
-            settrace(tracer) if isinstance(tracer, Watch) else None
-        )  # type: ignore[misc]
-
-    def find_spec(self, *args: Any) -> None:
-        """Tell the judge of each import, which can take seconds and is not the student's doing."""
-        if (
-            time.monotonic() - self._told_of_import > 0.1
-            and threading.current_thread() is threading.main_thread()
-        ):
-            self._told_of_import = time.monotonic()
-            self.link.send(["importing"])
+    def __init__(self, connection: socket.socket, shell: Shell) -> None:
+        self.link, self.shell = Link(connection), shell
+        job = self.link.receive()
+        assert isinstance(job, Job)
+        self.job, self.skips = job, {skip.place: skip.why for skip in job.skips}
+        self.answers = Answers(shell.user_ns, {wanted.name: wanted.arity for wanted in job.exercises})
+        self.threads = ThreadWatch()
+        self.trials = Trials(self.link, self.answers, self.threads)
+        self.place = Place(0, 0)
+        self.text = Sink(_MAX_TEXT)
+        self._checked: list[str] = []
+        self._too_early: list[_TooEarly] = []
+        self._failed = False
+        stand_ins.install(self._checked.append, self.answers.written)
+        sys.meta_path.insert(0, ImportWatch(self.link))
 
     def serve(self) -> None:
-        for index, source in enumerate(self.job["cells"]):
-            if source:
-                self._run_cell(index, source)
-            self.answers.after_cell(index)
-        for index, k, node, before in self._too_early:
-            if all(self.scope.get(name) is value for name, value in before.items()):
-                self._step(index, k, partial(self._execute, node, f"<cell {index + 1}>", False))
-                self.answers.after_statement(node)
-        self.answers.after_cell(len(self.job["cells"]))
-        self.link.send(["return", self.answers.settle()])
-        while True:
-            self.link.send(["return", vars(self._call(*self.link.receive()))])
+        for index, source in enumerate(self.job.cells):
+            self.place = Place(index, 0)
+            readings = self._run_cell(source) if source else []
+            for wanted in self.job.exercises:
+                if wanted.check_cell == index:
+                    readings += self.answers.at_self_check(wanted.name)
+            self._next_step()
+            self._pause(readings)
 
-    def _run_cell(self, index: int, source: str) -> None:
-        file, statements = f"<cell {index + 1}>", list[ast.stmt]()
-        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-        if trouble := self._step(index, -1, lambda: statements.extend(_parse(source, file))):
-            self._blame(source, trouble)
-        for k, node in enumerate(statements):
-            if self.job["hurry"] and not _defines(node):
+        self.place = Place(len(self.job.cells), 0)
+        if not self.job.strict:
+            for early in list(self._too_early):
+                if all(self.shell.user_ns.get(name) is value for name, value in early.then.items()):
+                    self._pause(self._run_cell(early.source))
+        readings = self.answers.at_the_end()
+        undefined = [wanted.name for wanted in self.job.exercises if not self.answers.defined(wanted.name)]
+        readings += [Reading(name, NO_DEFINITION, 0, at_self_check=False) for name in undefined]
+        self.trials.serve(Pause(Place(len(self.job.cells) + 1, 0), readings))
+
+    def _pause(self, readings: list[Reading]) -> None:
+        if readings and self.place > self.job.judged_until:
+            self.shell.draw(False)
+            self.trials.serve(Pause(self.place, readings))
+            self.shell.draw(True)
+
+    def _next_step(self) -> None:
+        self.place = Place(self.place.cell, self.place.step + 1)
+
+    def _begin_step(self) -> str | None:
+        """Tell the judge where we are, so that it can skip this step after a hang. Say why, if it has."""
+        self._next_step()
+        sys.stdout = sys.stderr = self.text
+        if self.place in self.skips:
+            print(f"[Skipped a statement: {self.skips[self.place]}.]")
+            return self.skips[self.place]
+        self.link.send(Reached(self.place))
+        return None
+
+    def _run_cell(self, source: str) -> list[Reading]:
+        self.text, self._failed = Sink(_MAX_TEXT), False
+        self.shell.draw(self.place.cell >= self.job.judged_until.cell)
+        parsed = self._run_source(source)
+        if self._failed and not self.job.strict:
+            if not parsed:
+                self._salvage(source)
+            elif (body := salvage.without_wrapping_magic(source)) is not None:
+                self._run_source(body)
+
+        if self.shell.has_figures():
+            if self._begin_step() is None:
+                with suppress(Exception):
+                    self.shell.show_figures()
+            self.shell.close_figures()
+        pictures, self.shell.pictures = self.shell.pictures, []
+        if self.text.text or pictures:
+            self.link.send(Output(self.place.cell, self.text.text, pictures))
+        return self.answers.after_cell()
+
+    def _run_source(self, source: str) -> bool:
+        """Say whether it could be parsed."""
+        if self._begin_step() is not None:
+            return True
+        error = self.shell.run_by_statement(source, self._run_statements)
+        if error is not None:
+            self._note_error(error, source)
+        return error is None
+
+    def _salvage(self, source: str) -> None:
+        if self._begin_step() is None:
+            self._run_source(salvage.valid_statements(source, self.shell.transform_cell))
+
+    async def _run_statements(self, nodes: list[ast.stmt], run: RunStatement) -> None:
+        statements = list(_with_imports_apart(nodes))
+        for node in statements:
+            if self._failed and self.job.strict:
+                return
+            if self.job.hurried and not _defines(node):
+                self._next_step()
                 continue
-            shown = node is statements[-1] and not source.rstrip().endswith(";")
-            if trouble := self._step(index, k, partial(self._execute, node, file, shown)):
-                self._blame(ast.get_source_segment(source, node) or "", trouble)
-                if "NameError: " in trouble and (names := bound_by(node)):
-                    self._too_early.append((index, k, node, {name: self.scope.get(name) for name in names}))
-            self.answers.after_statement(node)
-        self._step(
-            index,
-            len(statements),
-            self.shell.show,
-            announce=bool(sys.modules["matplotlib.pyplot"].get_fignums()),
-        )
-        text, pictures = self.shell.take_output()
-        if text or pictures:
-            self.link.send(["output", index, text, pictures])
-
-    def _step(self, cell: int, k: int, action: Callable[[], None], announce: bool = True) -> str:
-        """Do one thing, whatever it raises. If it hangs or crashes, the judge starts afresh and skips it."""
-        if trouble := self.job["skip"].get(f"{cell}.{k}", ""):
-            print(f"[Skipped a statement: {trouble}.]", file=self.shell.text)
-            return trouble
-        if announce:
-            self.link.send(["at", cell, k])
-        sys.stdout = sys.stderr = self.shell.text
-        try:
-            action()
-        except MemoryError:
-            self.link.send(["spoilt", "it ran out of memory"])
-        except BaseException as error:
+            if self._failed:
+                self.link.send(Deviated())
+            if (why := self._begin_step()) is not None:
+                self._note_failure(ast.unparse(node), why)
+                continue
+            error = await run(node, node is statements[-1])
             self.answers.mend_modules()
-            trouble = f"{own_traceback(error)}{type(error).__name__}: {str(error)[:400]}"
-            print(trouble, file=self.shell.text)
-        self.answers.mend_modules()
-        if threading.active_count() > 1:
-            self.link.send(["spoilt", "it left a thread running"])
-        return trouble
+            if error is not None:
+                self._note_error(error, ast.unparse(node), node)
+            if self.threads.one_is_busy():
+                self.link.send(Spoilt(Damage.THREAD))
+            self.answers.after_statement(node)
+            checked = dict.fromkeys(map(str, self._checked))
+            self._checked.clear()
+            self._pause([reading for name in checked for reading in self.answers.at_self_check(name)])
 
-    def _execute(self, node: ast.stmt, file: str, shown: bool) -> None:
-        if not (shown and isinstance(node, ast.Expr)):
-            exec(compile(ast.Module([node], []), file, "exec", self._flags()), self.scope)
-        elif (value := eval(compile(ast.Expression(node.value), file, "eval"), self.scope)) is not None:
-            self.shell.display(value)
+    def _note_error(self, error: BaseException, source: str, node: ast.stmt | None = None) -> None:
+        if isinstance(error, MemoryError):
+            self.link.send(Spoilt(Damage.MEMORY))
+        elif isinstance(error, ModuleNotFoundError):
+            self.link.send(Lacking(f"the module {error.name}"))
+        elif isinstance(error, FileNotFoundError | PermissionError):
+            self.link.send(Lacking(f"the file {error.filename}" if error.filename else "a file or a program"))
+        elif isinstance(error, SyntaxError):
+            for name in self._exercises_in(source):
+                self.link.send(SyntaxFault(name))
+        elif isinstance(error, NameError) and node and (names := bound_by(node)):
+            self._too_early.append(_TooEarly(source, {name: self.shell.user_ns.get(name) for name in names}))
+        description = _describe(error)
+        print(description, file=self.text)
+        self._note_failure(source, description)
 
-    def _flags(self) -> int:
-        """Carry `from __future__ import annotations` over from the statement that said it."""
-        return getattr(self.scope.get("annotations"), "compiler_flag", 0)
+    def _note_failure(self, source: str, why: str) -> None:
+        self._failed = True
+        for name in self._exercises_in(source):
+            self.trials.troubles[name] = why
 
-    def _blame(self, source: str, trouble: str) -> None:
-        for name in self.answers.exercises:
-            if re.search(rf"\bdef\s+{name}\b", source):
-                self.troubles[name] = trouble
-
-    def _call(
-        self, name: str, reading: int, arguments: Any, parameters: list[str], forbidden: list[str]
-    ) -> Outcome:
-        if name in self.troubles and not self.answers.written(name):
-            return Outcome(
-                Ending.MISSING, detail=f"The cell that defines {name} does not run. {self.troubles[name]}"
-            )
-        if name not in self.answers.claims:
-            return Outcome(Ending.MISSING, detail=f"No function called {name} is defined.")
-        if parameters:  # They come with an exercise's first case.
-            self.parameters, self.forbidden = parameters, forbidden
-            self.function = self.answers.prepare(name, reading)
-            np.random.seed(0)  # noqa: NPY002 (an answer that uses the global generator should score the same each time)
-            random.seed(0)
-        self.link.functions.clear()
-        args, kwargs = decode(arguments, self.link.borrow)
-        outcome = observe(self.function, args, kwargs, self.parameters, self.forbidden)
-        if threading.active_count() > 1:
-            self.link.send(["threads"])
-        return outcome
+    def _exercises_in(self, source: str) -> list[str]:
+        return [name for name in self.answers.arities if re.search(rf"\bdef\s+{name}\b", source)]
 
 
-def _parse(source: str, file: str) -> list[ast.stmt]:
+def _describe(error: BaseException) -> str:
     try:
-        body = ast.parse(source, file).body
-    except SyntaxError:
-        untimed = _TIMING.sub(lambda match: "pass" if match[1] else match[2], source)
-        body = ast.parse(_transform(untimed), file).body
-    statements: list[ast.stmt] = []
-    for node in body:  # In `import tqdm, math`, the lack of one must not lose the other.
+        return f"{own_traceback(error)}{type(error).__name__}: {str(error)[:400]}"
+    except Exception:  # A student's own exception may fail to print.
+        return type(error).__name__
+
+
+def _with_imports_apart(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """In `import tqdm, math`, the lack of one must not lose the other."""
+    for node in nodes:
         if isinstance(node, ast.Import):
-            statements += [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
+            yield from (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
         else:
-            statements.append(node)
-    return statements
+            yield node
 
 
 def _defines(node: ast.stmt) -> bool:
     """Say whether a statement is of a kind that answers depend on."""
-    inner = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
-    return isinstance(node, ast.Assign | ast.AnnAssign) or any(
-        isinstance(part, inner) for part in ast.walk(node)
-    )
+    match node:
+        case ast.Assign() | ast.AnnAssign() | ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"))):
+            return True
+    definition = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
+    return any(isinstance(part, definition) for part in ast.walk(node))

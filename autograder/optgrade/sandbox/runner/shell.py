@@ -1,84 +1,164 @@
-"""As much of a notebook's surroundings as grading needs: magics, display, and captured output."""
+"""IPython's own shell, with only that replaced which needs a browser, a new process or many seconds."""
 
-import builtins
-import io
-import shlex
+import ast
+import asyncio
+import re
 import sys
 from base64 import b64encode
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Awaitable, Callable
 from typing import Any
 
-import IPython.display
 import matplotlib.pyplot as plt
-from matplotlib.figure import Figure
+from IPython.core.async_helpers import get_asyncio_loop
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from IPython.utils.text import SList
+from matplotlib_inline.backend_inline import flush_figures
+from traitlets.config import Config
 
-import optcourse
-from optcourse.checking import Sink
+_MAX_FIGURES, _MAX_PNG = 20, 2**20
+_RECURSION_LIMIT = 3000  # As in a kernel, once its completer has loaded.
 
-_MAX_TEXT, _MAX_FIGURES, _MAX_PNG = 10_000, 20, 2**20
-
-
-class _Unshown:
-    """Stands in for an explorer, which needs a browser and the library's own algorithms."""
-
-    def __call__(self, *args: Any, **kwargs: Any) -> "_Unshown":
-        return self
-
-    set = figure = __call__
-
-    def __repr__(self) -> str:
-        return "[An explorer. It runs in JupyterLab, and is not drawn during grading.]"
+RunStatement = Callable[[ast.stmt, bool], Awaitable[BaseException | None]]
+RunCell = Callable[[list[ast.stmt], RunStatement], Awaitable[None]]
 
 
-class Shell:
-    """What `get_ipython()` returns. Shell commands do nothing, nor do magics but %run and %%writefile."""
+class _Publisher(DisplayPublisher):
+    def publish(self, data: Any, *args: Any, **kwargs: Any) -> None:
+        Shell.instance().keep(data)
 
-    def __init__(self, drawing: bool, written: Callable[[str], bool]) -> None:
-        self.text = Sink(_MAX_TEXT)
-        self.pictures: list[str] = []
-        self._figures_left = _MAX_FIGURES if drawing else 0
-
-        vars(builtins).update(get_ipython=lambda: self, display=self.display, exit=sys.exit, quit=sys.exit)
-        vars(IPython.display).update(display=self.display)
-        vars(plt).update(show=lambda *args, **kwargs: self.show())  # pyplot sets attributes on it.
-        vars(optcourse).update({name: _Unshown() for name in dir(optcourse) if name.startswith("explore_")})
-        vars(optcourse).update(
-            check=self._ignore, load_checks=self._ignore, ready=lambda *names: all(map(written, names))
-        )
-
-    def _ignore(self, *args: Any, **kwargs: Any) -> None:
+    def clear_output(self, wait: bool = False) -> None:
         pass
 
-    def run_line_magic(self, name: str, line: str) -> None:
-        if name == "run" and (scripts := [word for word in shlex.split(line) if word.endswith(".py")]):
-            exec(compile(Path(scripts[0]).read_bytes(), scripts[0], "exec"), vars(sys.modules["__main__"]))
 
-    def system(self, command: str) -> None:
+class _LastValue(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        Shell.instance().keep(format_dict)
+
+
+class Shell(InteractiveShell):
+    def __init__(self) -> None:
+        config = Config()
+        config.HistoryManager.enabled = False  # Saving it to disk, that is. `In`, `Out` and `_` still work.
+        super().__init__(
+            config=config, display_pub_class=_Publisher, displayhook_class=_LastValue, display_page=True
+        )
+        self.pictures: list[str] = []
+        self._figures_left = _MAX_FIGURES
+        self._take_statements: RunCell | None = None
+        self.draw(True)
+        self.extension_manager.load_extension("storemagic")  # type: ignore[union-attr]
+        sys.setrecursionlimit(_RECURSION_LIMIT)
+
+    def warm_up(self) -> None:
+        """Load what the first cell and the first figure would, once for all the sessions."""
+        self.run_cell("%matplotlib inline", silent=True)
+
+    def open_event_loop(self) -> None:
+        self._loop = get_asyncio_loop()
+        asyncio.set_event_loop(self._loop)
+
+    # Running a cell.
+
+    def run_by_statement(self, source: str, take_statements: RunCell) -> BaseException | None:
+        """Run a cell inside the event loop, as a kernel does. Return the error if it cannot be parsed.
+
+        `take_statements` is given the cell's statements and the function that runs one.
+        """
+        self._take_statements = take_statements
+        try:
+            cell = self.run_cell_async(
+                source, store_history=True, transformed_cell=self.transform_cell(source)
+            )
+            return self._loop.run_until_complete(cell).error_before_exec
+        except Exception as error:
+            return error
+        finally:
+            self._take_statements = None
+
+    async def run_ast_nodes(
+        self,
+        nodelist: Any,
+        cell_name: str,
+        interactivity: Any = "last_expr",
+        compiler: Any = compile,
+        result: Any = None,
+    ) -> Any:
+        run_nodes = super().run_ast_nodes
+        take_statements, self._take_statements = self._take_statements, None
+        if take_statements is None:  # A magic, such as %%capture, is running a cell of its own.
+            return await run_nodes(nodelist, cell_name, interactivity, compiler, result)
+
+        async def run_statement(node: ast.stmt, is_last: bool) -> BaseException | None:
+            own = ExecutionResult(result.info)
+            await run_nodes([node], cell_name, interactivity if is_last else "none", compiler, own)
+            return own.error_in_exec or own.error_before_exec
+
+        await take_statements(nodelist, run_statement)
+        return False
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        return super().run_line_magic(magic_name, _timed_once(magic_name, line), _stack_depth + 1)
+
+    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
+        if magic_name == "timeit":
+            line = _timed_once(magic_name, line)
+        return super().run_cell_magic(magic_name, line, cell)
+
+    # What it shows.
+
+    def draw(self, drawing: bool) -> None:
+        formatter: Any = self.display_formatter
+        drawing = drawing and self._figures_left > 0
+        formatter.active_types = ["text/plain", "image/png"] if drawing else ["text/plain"]
+
+    def keep(self, shown: dict[str, Any]) -> None:
+        if png := shown.get("image/png"):
+            self._figures_left -= 1
+            self.draw(True)
+            text = png if isinstance(png, str) else b64encode(png).decode()
+            if len(text) <= _MAX_PNG:
+                self.pictures.append(text.strip())
+        elif "text/plain" in shown:
+            print(shown["text/plain"])
+
+    def has_figures(self) -> bool:
+        return bool(plt.get_fignums())
+
+    def show_figures(self) -> None:
+        flush_figures()
+
+    def close_figures(self) -> None:
+        plt.close("all")
+
+    def showtraceback(self, *args: Any, **kwargs: Any) -> None:
+        """The session says what went wrong, in a few lines. IPython's long form takes a tenth of a second."""
+
+    showsyntaxerror = showindentationerror = showtraceback
+
+    # What confinement forbids.
+
+    def system(self, command: str) -> None:  # type: ignore[override]
         print("[Shell commands do not run during grading.]")
 
-    getoutput = system
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList:
+        self.system(cmd)
+        return SList()
 
-    def run_cell_magic(self, name: str, line: str, cell: str) -> None:
-        if name == "writefile":
-            Path(line.split()[-1]).write_text(cell, encoding="utf-8")
+    def enable_gui(self, gui: str | None = None) -> None:
+        pass
 
-    def display(self, *values: Any, **options: Any) -> None:
-        for value in values:
-            if not isinstance(value, Figure):
-                print(repr(value), file=self.text)
-                continue
-            if self._figures_left:
-                self._figures_left -= 1
-                png = io.BytesIO()
-                value.savefig(png, format="png", dpi=min(80, 1200 / max(value.get_size_inches())))
-                self.pictures += [b64encode(png.getvalue()).decode()] * (png.tell() <= _MAX_PNG)
-            plt.close(value)
+    def ask_exit(self) -> None:
+        pass
 
-    def show(self) -> None:
-        self.display(*map(plt.figure, plt.get_fignums()))
 
-    def take_output(self) -> tuple[str, list[str]]:
-        output = self.text.text, self.pictures
-        self.text, self.pictures = Sink(_MAX_TEXT), []
-        return output
+def _timed_once(magic: str, line: str) -> str:
+    """%timeit repeats its statement for seconds. Once has the same effect on the notebook."""
+    if magic != "timeit":
+        return line
+    options, statement = re.fullmatch(r"((?:\s*-(?:[nrp]\s*\d+|[a-z]+\b))*)(.*)", line, re.DOTALL).groups()  # type: ignore[union-attr]
+    return f"-n 1 -r 1 {re.sub(r'-[nr] *[0-9]+', '', options)}{statement}"

@@ -1,0 +1,36 @@
+"""All that the instructor gives which decides an assignment's scores."""
+
+import json
+from dataclasses import dataclass, replace
+
+from optcourse.checking import Suite
+from optgrade.course import notebooks
+from optgrade.course.archive import in_folder
+from optgrade.course.digests import digest
+from optgrade.course.folder import Course
+
+from .suites import course_suites
+
+
+@dataclass(frozen=True)
+class Checks:
+    """The suites, each cell's points, and the files that lie beside the notebook."""
+
+    suites: list[Suite]
+    points: dict[str, float]
+    files: dict[str, bytes]
+
+    @classmethod
+    def of(cls, course: Course, hw: str) -> "Checks":
+        released = notebooks.read(course.released(hw))
+        beside = in_folder(course.source(hw).parent)
+        return cls(
+            course_suites(course, list(notebooks.exercise_points(released))),
+            notebooks.cell_points(released),
+            {entry.name: entry.read() for entry in beside if not entry.name.endswith(".ipynb")},
+        )
+
+    def digest(self) -> str:
+        """It changes with a case, a weight or a tolerance, but not with a hint or a statement."""
+        scoring = [replace(suite, mistakes=[], symptom=None, sketch=None).to_json() for suite in self.suites]
+        return digest([json.dumps([scoring, self.points, list(self.files)]), *self.files.values()])

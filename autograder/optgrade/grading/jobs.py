@@ -1,0 +1,45 @@
+"""One submission as a job for a worker, and the graders that a worker keeps between jobs."""
+
+import threading
+from dataclasses import dataclass
+
+from optgrade.course.archive import Entry
+from optgrade.course.notebooks import Notebook
+
+from .grader import Grader
+from .plan import Plan
+
+
+@dataclass(frozen=True)
+class Job:
+    student: str
+    entries: list[Entry]
+    newest_first: list[str]
+    work: str
+
+
+@dataclass(frozen=True)
+class Graded:
+    student: str
+    notebook: Notebook
+
+
+_graders: dict[int, Grader] = {}
+
+
+def run(plan: Plan, job: Job) -> Graded:
+    """Keep one grader for each thread, so that its sandbox is started once."""
+    thread = threading.get_ident()
+    grader = _graders.get(thread)
+    if grader is None or (grader.plan.key, grader.plan.private) != (plan.key, plan.private):
+        if grader:
+            grader.close()
+        grader = _graders[thread] = Grader(plan)
+    return Graded(job.student, grader.grade(job.entries, job.newest_first, job.work))
+
+
+def close_graders(key: str | None = None) -> None:
+    """Close those of one plan, or all."""
+    for thread, grader in list(_graders.items()):
+        if key in (None, grader.plan.key):
+            _graders.pop(thread).close()

@@ -1,0 +1,97 @@
+"""What can stand between a result and its export, and what the instructor is told to do about each."""
+
+import shlex
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from optgrade.submissions.submission import Submission
+from optgrade.submissions.versions import OrderDoubt
+
+from .lateness import TimeDoubt
+from .marks import Standing
+from .remarks import Remarks
+
+
+class Kind(StrEnum):
+    NOT_GRADED = auto()
+    CHECKS_CHANGED = auto()
+    GRADER_FAILED = auto()
+    UNREADABLE = auto()
+    STALE_MARK = auto()
+    DOUBTED = auto()
+    # These are only told.
+    REMARK = auto()
+    OLDER_VERSION = auto()
+    FOLDER_GONE = auto()
+
+
+@dataclass
+class Concern:
+    kind: Kind | OrderDoubt | TimeDoubt
+    subject: str = ""
+
+
+OUTDATED = (Kind.NOT_GRADED, Kind.CHECKS_CHANGED, Kind.GRADER_FAILED)
+UNSETTLED = (Kind.DOUBTED, *OrderDoubt, *TimeDoubt)
+
+_EITHER = "Run `{resolve}` to keep this one, or add `--version {subject}` for the other."
+_WRITE_THE_TIME = "Write the time, with its offset, into {folder}/timestamp.txt, or run `{resolve}`"
+_ADVICE: dict[Kind | OrderDoubt | TimeDoubt, str] = {
+    Kind.NOT_GRADED: "Not graded since it was handed in. Run `optcourse grade {hw}`.",
+    Kind.CHECKS_CHANGED: "The checks or points have changed since it was graded. Run `optcourse grade {hw}`.",
+    Kind.GRADER_FAILED: "{subject}\nRun `optcourse grade {hw}` again.",
+    Kind.UNREADABLE: "Unreadable. {subject}",
+    Kind.STALE_MARK: (
+        "The mark by hand on {subject} was given to an earlier version. In Formgrader, change it or press "
+        "Resolve."
+    ),
+    Kind.DOUBTED: "{subject} Mark it in Formgrader, or accept the score with `{resolve}`.",
+    Kind.REMARK: "{subject}",
+    Kind.OLDER_VERSION: (
+        "An older version was taken in later, and the newer one counts. "
+        "To count the older, run `{resolve} --version {subject}`."
+    ),
+    Kind.FOLDER_GONE: "Its folder is gone from submitted/, so this is its last score.",
+    OrderDoubt.SAME_DATE: (
+        f"This version had been replaced, and the dates do not show which is newer. {_EITHER}"
+    ),
+    OrderDoubt.OTHER_ROUTE: f"This version is dated before the one that it replaced. {_EITHER}",
+    TimeDoubt.UNREADABLE_STAMP: f"Its timestamp is not a time. {_WRITE_THE_TIME} to count it as on time.",
+    TimeDoubt.AMBIGUOUS: (
+        "Its timestamp can mean several times, which differ in lateness. Name the zone as "
+        "c.Exchange.timezone "
+        f"in nbgrader_config.py. Or: {_WRITE_THE_TIME} to take the earliest."
+    ),
+    TimeDoubt.UNTIMED: (
+        f"It was handed in again, with no time. {_WRITE_THE_TIME} to keep the earlier version's."
+    ),
+    TimeDoubt.NO_LONGER_LATE: (
+        "Canvas called an earlier version late, but not this one. Run `{resolve}` to count it as on time."
+    ),
+}
+
+
+def advice(concern: Concern, submission: Submission) -> str:
+    student, hw = submission.student, submission.hw
+    return _ADVICE[concern.kind].format(
+        subject=concern.subject,
+        hw=hw,
+        folder=f"submitted/{student}/{hw}",
+        resolve=f"optcourse resolve {hw} {shlex.quote(student)}",
+    )
+
+
+def notices(standing: Standing, remarks: Remarks) -> dict[str, str]:
+    """What a marker reads in Formgrader's comment boxes, by answer cell."""
+    by_cell = {}
+    for cell, mark in standing.marks.items():
+        lines = []
+        if mark.stale:
+            lines.append("These points were given to an earlier version. Change them, or press Resolve.")
+        if mark.doubted:
+            lines += [*remarks.doubts, "Give the points by hand, or press Resolve."]
+        if standing.penalty:
+            lines.append(f"The work is late: a penalty of {standing.penalty:g} is taken off its total.")
+        if lines:
+            by_cell[cell.removeprefix("test_")] = " ".join(lines)
+    return by_cell

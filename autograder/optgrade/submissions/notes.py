@@ -1,0 +1,40 @@
+"""What can be noticed about a submission: repairs that were made, and doubts that need a person."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+
+class Repair(StrEnum):
+    BYTE_ORDER_MARK = auto()
+    FORMAT_3 = auto()
+    CONFLICT_MARKERS = auto()
+    RENAMED = auto()
+    COPIED_CELLS = auto()
+    LOST_METADATA = auto()
+    CHANGED_TYPE = auto()
+    EDITED_CELL = auto()
+    MISSING_CELLS = auto()
+    SKIPPED_STATEMENT = auto()
+    OTHER_READING = auto()
+    UPLOADED_EARLIER = auto()
+
+
+class Doubt(StrEnum):
+    OTHER_WORK = auto()
+    UNREAD_NOTEBOOK = auto()
+    NO_RELEASED_CELL = auto()
+    HURRIED = auto()
+    LACKING = auto()
+    SKIPPED = auto()
+    NEWER_PYTHON = auto()
+    LITTLE_MEMORY = auto()
+    PASSED_SELF_CHECK = auto()
+
+
+@dataclass
+class Note:
+    """`subject` is what it is about, such as a file's name. A doubt holds back the scores of `exercises`."""
+
+    kind: Repair | Doubt
+    subject: str = ""
+    exercises: list[str] = field(default_factory=list)
