@@ -28,22 +28,28 @@ def positive_definite(rng: Generator, n: int) -> Array:
 def valley(rng: Generator) -> tuple[Function, Function, Array]:
     """Draw f, its gradient and a start. f is convex but not quadratic, and L is below 5.1."""
     n = int(rng.integers(2, 6))
-    A, b = positive_definite(rng, n), rng.uniform(-1, 1, n).round(2)
+    A = positive_definite(rng, n)
+    b = rng.uniform(-1, 1, n).round(2)
     f = Function("lambda x: x @ A @ x / 2 + b @ x + np.sqrt(1 + x @ x)", A=A, b=b)
     grad = Function("lambda x: A @ x + b + x / np.sqrt(1 + x @ x)", A=A, b=b)
-    return f, grad, (rng.choice([-1, 1], n) * rng.uniform(3, 9, n)).round(2)
+    x0 = (rng.choice([-1, 1], n) * rng.uniform(3, 9, n)).round(2)
+    return f, grad, x0
 
 
 def whole_numbers(rng: Generator, x0: Array) -> Any:
-    return x0.astype(int) if rng.random() < 0.5 else x0.astype(int).tolist()
+    """Truncate x0, and return it as an array of integers or as a list of them."""
+    integers = x0.astype(int)
+    return integers if rng.random() < 0.5 else integers.tolist()
 
 
 def same_path(got: Any, expected: Any, given: Any) -> str | None:
     """Compare every row, or only the last if the case says so: a slip in the record then costs once."""
     if got is None:
         return "It returned None. Is a `return` missing?"
-    path, only_end = np.array(got, float), hasattr(given, "only_end")
-    if path.shape[1:] != expected.shape[1:] or not (only_end or len(path) == len(expected)):
+    path = np.array(got, float)
+    only_end = hasattr(given, "only_end")
+    wrong_width = path.shape[1:] != expected.shape[1:]
+    if wrong_width or (not only_end and len(path) != len(expected)):
         return f"The result has shape {path.shape}, not {expected.shape}."
     allowed = 1e-7 * np.abs(expected).max()
     if only_end:
@@ -55,11 +61,14 @@ def same_path(got: Any, expected: Any, given: Any) -> str | None:
 
 def on_contours(value: Any, given: Any) -> dict[str, Any]:
     """Draw a path in the plane, or the path of a pair (points, status), over the contours of f."""
-    path = np.array(value[0] if isinstance(value[-1], str) else value, float)
+    has_status = isinstance(value[-1], str)
+    path = np.array(value[0] if has_status else value, float)
     if path.shape[1:] != (2,):
         return {}
     low, high = path.min(axis=0), path.max(axis=0)
-    margin = (high - low).max() / 2 or 1.0
+    margin = (high - low).max() / 2
+    if margin == 0:
+        margin = 1.0
     xs, ys = np.linspace(low - margin, high + margin, 40).T
     heights = [[given.f(np.array([x1, x2])) for x1 in xs] for x2 in ys]
     return {"path": path, "xs": xs, "ys": ys, "heights": heights}

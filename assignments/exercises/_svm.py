@@ -36,6 +36,11 @@ class State(NamedTuple):
         return (self.alpha > 0) & (self.alpha < self.C)
 
 
+def gram(X: Array) -> Array:
+    """The linear kernel's matrix. Adding 0.0 turns −0.0, which would puzzle in a report, into 0.0."""
+    return X @ X.T + 0.0
+
+
 def on_a_line(xs: ArrayLike, y: ArrayLike, alpha: ArrayLike, C: float) -> State:
     """The state for points with one feature, which a student can check by hand."""
     x = np.array(xs, float)
@@ -49,8 +54,10 @@ def price(rng: Generator) -> float:
 
 def two_classes(rng: Generator) -> tuple[Array, Array]:
     """Draw 5 to 8 overlapping points. Halves are exact in binary, and so is their Gram matrix."""
-    y = rng.permutation(np.r_[-1, -1, 1, 1, rng.choice([-1, 1], rng.integers(1, 5))]).astype(float)
-    X = rng.normal(0.6 * y[:, None] + rng.uniform(-1, 1, 2), 1.0)
+    more_labels = rng.choice([-1, 1], rng.integers(1, 5))
+    y = rng.permutation(np.append([-1, -1, 1, 1], more_labels)).astype(float)
+    centres = 0.6 * y[:, None] + rng.uniform(-1, 1, 2)
+    X = rng.normal(centres, 1.0)
     return np.round(2 * X) / 2 + 0.0, y
 
 
@@ -60,28 +67,31 @@ def feasible(rng: Generator, X: Array, y: Array) -> State:
     while True:
         eighths = rng.integers(-3, 12, len(y)).clip(0, 8)
         if eighths @ y == 0 and eighths.any():
-            return State(X @ X.T + 0.0, y, eighths * C / 8, C)
+            return State(gram(X), y, eighths * C / 8, C)
 
 
 def under_way(rng: Generator) -> State:
-    return feasible(rng, *two_classes(rng))
+    X, y = two_classes(rng)
+    return feasible(rng, X, y)
 
 
 def optimal(rng: Generator) -> State:
     """Solve a problem, to as many digits as a report prints. No free multiplier is near a bound."""
     while True:
-        (X, y), C = two_classes(rng), price(rng)
+        X, y = two_classes(rng)
+        C = price(rng)
         solution = oc.smo(X @ X.T, y, C, tol=1e-10, max_iter=200)
-        state = State(X @ X.T + 0.0, y, solution.alpha.round(9), C)
-        room = np.minimum(state.alpha, C - state.alpha)[state.free]
-        if solution.status == "converged" and (room > 0.01).all():
+        state = State(gram(X), y, solution.alpha.round(9), C)
+        distance_to_bound = np.minimum(state.alpha, C - state.alpha)[state.free]
+        if solution.status == "converged" and (distance_to_bound > 0.01).all():
             return state
 
 
 def redraw(rng: Generator, draw: Callable[[Generator], State], wanted: Callable[[State], Any]) -> State:
-    while not wanted(state := draw(rng)):
-        pass
-    return state
+    while True:
+        state = draw(rng)
+        if wanted(state):
+            return state
 
 
 def kkt_interval(state: State) -> tuple[float, float]:
@@ -91,9 +101,15 @@ def kkt_interval(state: State) -> tuple[float, float]:
 
 def optimal_with_none_free(rng: Generator) -> State:
     """Draw an optimum whose KKT interval is more than a point."""
-    return redraw(rng, optimal, lambda state: np.diff(kkt_interval(state))[0] > 0.05)
+    while True:
+        state = optimal(rng)
+        low, high = kkt_interval(state)
+        if high - low > 0.05:
+            return state
 
 
 def worst_pair(K: Array, y: Array, alpha: Array, r: Array, C: float) -> tuple[int, int]:
     up, down = oc.movable(y, alpha, C)
-    return int(np.where(up, r, -np.inf).argmax()), int(np.where(down, r, np.inf).argmin())
+    i = np.where(up, r, -np.inf).argmax()
+    j = np.where(down, r, np.inf).argmin()
+    return int(i), int(j)

@@ -20,8 +20,9 @@ def clear_cut(draw: Callable[[Generator], Call]) -> Callable[[Generator], Call]:
             call = draw(rng)
             phi, slope = call.args
             given = {"start": 1.0, "sigma": 0.1, "shrink": 0.5} | call.kwargs
-            steps = {oc.armijo(phi, slope * nudge, **given) for nudge in (1 - 1e-6, 1 + 1e-6)}
-            if len(steps) == 1 and 1e-6 < steps.pop() < given["start"]:
+            lenient_step = oc.armijo(phi, slope * (1 - 1e-6), **given)
+            strict_step = oc.armijo(phi, slope * (1 + 1e-6), **given)
+            if lenient_step == strict_step and 1e-6 < strict_step < given["start"]:
                 return call
 
     return redraw
@@ -33,16 +34,18 @@ def quartic(rng: Generator) -> tuple[Function, float]:
 
 
 def settings(rng: Generator) -> dict[str, float]:
-    values = rng.uniform([0.6, 0.2, 0.3], [6, 0.8, 0.9]).round(2).tolist()
-    return dict(zip(("start", "sigma", "shrink"), values))
+    start, sigma, shrink = rng.uniform([0.6, 0.2, 0.3], [6, 0.8, 0.9]).round(2).tolist()
+    return {"start": start, "sigma": sigma, "shrink": shrink}
 
 
 def with_defaults(rng: Generator) -> Call:
-    return Call(*quartic(rng))
+    phi, slope = quartic(rng)
+    return Call(phi, slope)
 
 
 def with_settings(rng: Generator) -> Call:
-    return Call(*quartic(rng), **settings(rng))
+    phi, slope = quartic(rng)
+    return Call(phi, slope, **settings(rng))
 
 
 def leaving_the_domain(rng: Generator) -> Call:
@@ -59,7 +62,9 @@ def uphill(rng: Generator) -> Call:
 def vanishing_is_zero(got: Any, expected: Any, given: Any) -> Any:
     """A search that accepts nothing ends wherever its cap or rounding stops it."""
     cut_short = hasattr(given, "long_search") and (got is None or got > 2 * expected)
-    return 0.0 if cut_short or abs(got) < 1e-6 else got
+    if cut_short or abs(got) < 1e-6:
+        return 0.0
+    return got
 
 
 exercise = Exercise(
@@ -123,7 +128,8 @@ def backtrack(accepts: Callable[[float], bool], slope: float, t: float, shrink: 
     return t
 
 
-CONDITION, BACKTRACKING = ("04", "Armijo's condition"), ("04", "Backtracking")
+CONDITION = ("04", "Armijo's condition")
+BACKTRACKING = ("04", "Backtracking")
 
 
 @exercise.mistake(
@@ -163,7 +169,10 @@ FROZEN = "Should a shorter step have to gain as much as the first trial did?"
 def frozen_threshold(
     phi: Line, slope: float, start: float = 1, sigma: float = 0.1, shrink: float = 0.5
 ) -> float:
-    t, threshold = backtrack(lambda t: True, slope, start, shrink), phi(0) + sigma * start * slope
+    if slope >= 0:
+        raise ValueError("not downhill")
+    threshold = phi(0) + sigma * start * slope
+    t = start
     while not phi(t) <= threshold:
         t *= shrink
     return t
@@ -190,8 +199,9 @@ def forgets_t_with_a_cap(
     "You miss a step that takes over 100 trials to reach. Can your search end before a trial is acceptable?",
     *BACKTRACKING,
 )
-def gives_up(phi: Line, slope: float, start: float = 1, shrink: float = 0.5, **rest: float) -> float:
-    return max(oc.armijo(phi, slope, start=start, shrink=shrink, **rest), start * shrink**100)
+def gives_up(phi: Line, slope: float, start: float = 1, sigma: float = 0.1, shrink: float = 0.5) -> float:
+    last_trial = start * shrink**100
+    return max(oc.armijo(phi, slope, start=start, sigma=sigma, shrink=shrink), last_trial)
 
 
 @exercise.mistake("You reject a step that lies exactly on the line. Is the condition strict?", *CONDITION)
@@ -205,29 +215,35 @@ def rejects_a_tie(
     "You never return `start`, even when it is acceptable. What is your first trial?", *BACKTRACKING
 )
 def skips_the_first_trial(
-    phi: Line, slope: float, start: float = 1, shrink: float = 0.5, **rest: float
+    phi: Line, slope: float, start: float = 1, sigma: float = 0.1, shrink: float = 0.5
 ) -> float:
-    return oc.armijo(phi, slope, start=start * shrink, shrink=shrink, **rest)
+    return oc.armijo(phi, slope, start=start * shrink, sigma=sigma, shrink=shrink)
 
 
 @exercise.mistake(
     "You return the trial after the first acceptable one. Do you shrink before or after you decide to stop?",
     *BACKTRACKING,
 )
-def shrinks_once_too_often(phi: Line, slope: float, shrink: float = 0.5, **rest: float) -> float:
-    return shrink * oc.armijo(phi, slope, shrink=shrink, **rest)
+def shrinks_once_too_often(
+    phi: Line, slope: float, start: float = 1, sigma: float = 0.1, shrink: float = 0.5
+) -> float:
+    return shrink * oc.armijo(phi, slope, start=start, sigma=sigma, shrink=shrink)
 
 
 @exercise.mistake(
     "Your trials begin at 1, whatever the caller asks. Where do you use `start`?", *BACKTRACKING
 )
-def ignores_start(phi: Line, slope: float, start: float = 1, **rest: float) -> float:
-    return oc.armijo(phi, slope, **rest)
+def ignores_start(
+    phi: Line, slope: float, start: float = 1, sigma: float = 0.1, shrink: float = 0.5
+) -> float:
+    return oc.armijo(phi, slope, start=1.0, sigma=sigma, shrink=shrink)
 
 
 @exercise.mistake("You halve the step, whatever the caller asks. Where do you use `shrink`?", *BACKTRACKING)
-def always_halves(phi: Line, slope: float, shrink: float = 0.5, **rest: float) -> float:
-    return oc.armijo(phi, slope, **rest)
+def always_halves(
+    phi: Line, slope: float, start: float = 1, sigma: float = 0.1, shrink: float = 0.5
+) -> float:
+    return oc.armijo(phi, slope, start=start, sigma=sigma, shrink=0.5)
 
 
 @exercise.mistake(
@@ -235,8 +251,12 @@ def always_halves(phi: Line, slope: float, shrink: float = 0.5, **rest: float) -
     "04",
     "Uphill slopes",
 )
-def accepts_uphill(phi: Line, slope: float, **rest: float) -> float:
-    return oc.armijo(phi, slope, **rest) if slope < 0 else 1e-17
+def accepts_uphill(
+    phi: Line, slope: float, start: float = 1, sigma: float = 0.1, shrink: float = 0.5
+) -> float:
+    if slope >= 0:
+        return 1e-17
+    return oc.armijo(phi, slope, start=start, sigma=sigma, shrink=shrink)
 
 
 @exercise.mistake(
@@ -244,8 +264,12 @@ def accepts_uphill(phi: Line, slope: float, **rest: float) -> float:
     "04",
     "Uphill slopes",
 )
-def accepts_zero_slope(phi: Line, slope: float, **rest: float) -> float:
-    return oc.armijo(phi, slope, **rest) if slope else 0.0
+def accepts_zero_slope(
+    phi: Line, slope: float, start: float = 1, sigma: float = 0.1, shrink: float = 0.5
+) -> float:
+    if slope == 0:
+        return 0.0
+    return oc.armijo(phi, slope, start=start, sigma=sigma, shrink=shrink)
 
 
 @exercise.mistake(

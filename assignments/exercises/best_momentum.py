@@ -9,7 +9,7 @@ from numpy.random import Generator
 import optcourse as oc
 from optgrade.authoring import Call, Check, Exercise
 
-from ._in_turn import Draw, in_turn
+from ._in_turn import in_turn
 
 Tuning = tuple[float, float]
 
@@ -19,8 +19,9 @@ def curvatures(rng: Generator) -> Call:
     return Call(mu, round(mu * 10 ** rng.uniform(0.3, 4), 3))
 
 
-def equal(part: str) -> Draw:
-    return lambda rng: Call(*2 * curvatures(rng).args[:1]).noting(part=part)
+def equal_curvatures(rng: Generator) -> Call:
+    mu, _ = curvatures(rng).args
+    return Call(mu, mu)
 
 
 def impossible(rng: Generator) -> Call:
@@ -33,7 +34,8 @@ def same_part(got: Any, expected: Any, given: Any) -> str | None:
     if not (isinstance(got, tuple | list | np.ndarray) and len(got) == 2):
         return "It should return a pair: the rate, and then the momentum."
     k = ["rate", "momentum"].index(given.part)
-    return None if abs(got[k] - expected[k]) <= 1e-7 * expected[k] + 1e-14 else f"The {given.part} is wrong."
+    right = abs(got[k] - expected[k]) <= 1e-7 * expected[k] + 1e-14
+    return None if right else f"The {given.part} is wrong."
 
 
 def judged_part(got: Any, expected: Any, given: Any) -> Any:
@@ -61,7 +63,10 @@ exercise = Exercise(
             "allows equal curvatures",
             1,
             [Call(0.5, 0.5).noting(part=part) for part in ("rate", "momentum")],
-            in_turn(equal("rate"), equal("momentum")),
+            in_turn(
+                lambda rng: equal_curvatures(rng).noting(part="rate"),
+                lambda rng: equal_curvatures(rng).noting(part="momentum"),
+            ),
             count=2,
         ),
         Check(
@@ -144,7 +149,9 @@ def accepts_swapped_curvatures(mu: float, L: float) -> Tuning:
     "You raise no ValueError when `mu` is 0. What is β then, and would that ball ever stop?", *SECTION
 )
 def accepts_zero_curvature(mu: float, L: float) -> Tuning:
-    return oc.best_momentum(mu, L) if mu else (4 / L, 1.0)
+    if mu == 0:
+        return 4 / L, 1.0
+    return oc.best_momentum(mu, L)
 
 
 @exercise.mistake("You raise ValueError when μ = L. What is wrong with a round bowl?", *SECTION)

@@ -20,7 +20,8 @@ from ._svm import (
     under_way,
 )
 
-FREE, NONE_FREE = ("08", "The bias"), ("08", "No free vectors")
+FREE = ("08", "The bias")
+NONE_FREE = ("08", "No free vectors")
 NO_ALLOWANCE = " You also count a multiplier within rounding of a bound as free."
 
 FOUR = on_a_line([0, 1, 3, 10], [-1, 1, -1, 1], [0.22, 1, 1, 0.22], 1.0)
@@ -35,20 +36,31 @@ def some_free(rng: Generator) -> Call:
 
 def not_yet_optimal(rng: Generator) -> Call:
     """None is at C, so an answer that mistakes such vectors for free ones still earns this check."""
-    return Call(*redraw(rng, under_way, lambda state: state.free.sum() >= 3 and state.alpha.max() < state.C))
+    while True:
+        state = under_way(rng)
+        if state.free.sum() >= 3 and state.alpha.max() < state.C:
+            return Call(*state)
 
 
 def a_hair_inside(state: State, k: int) -> State:
     """Move one multiplier off its bound by as much as rounding would."""
     alpha = state.alpha.copy()
-    alpha[k] = np.nextafter(state.C, 0) if alpha[k] else 1e-17
+    if alpha[k] == 0:
+        alpha[k] = 1e-17
+    else:
+        alpha[k] = np.nextafter(state.C, 0)
     return state._replace(alpha=alpha)
 
 
 def rounded(rng: Generator) -> Call:
     """Some vector is free and at most one is at C, so that other mistakes can be told from this one."""
-    state = redraw(rng, under_way, lambda s: 0 < s.free.sum() < len(s.y) and (s.alpha == s.C).sum() <= 1)
-    return Call(*a_hair_inside(state, int(np.where(state.free, -1, state.alpha).argmax())))
+    while True:
+        state = under_way(rng)
+        free_count = state.free.sum()
+        count_at_C = (state.alpha == state.C).sum()
+        if 0 < free_count < len(state.y) and count_at_C <= 1:
+            largest_on_a_bound = int(np.where(state.free, -1, state.alpha).argmax())
+            return Call(*a_hair_inside(state, largest_on_a_bound))
 
 
 def rounded_with_none_free(rng: Generator) -> Call:
@@ -90,7 +102,11 @@ exercise = Exercise(
         Check(
             "counts a multiplier within rounding of a bound as on it",
             1,
-            [Call(*a_hair_inside(state, k)) for state, k in ((ONE_IDLE, 2), (ONE_AT_C, 0), (THREE, 0))],
+            [
+                Call(*a_hair_inside(ONE_IDLE, 2)),
+                Call(*a_hair_inside(ONE_AT_C, 0)),
+                Call(*a_hair_inside(THREE, 0)),
+            ],
             in_turn(rounded, rounded, rounded_with_none_free),
             count=3,
         ),
@@ -113,7 +129,11 @@ def tidy(K: Array, y: Array, alpha: Array, C: float) -> State:
 
 
 def mean_or_middle(state: State, chosen: Mask) -> float:
-    return state.r[chosen].mean() if chosen.any() else sum(kkt_interval(state)) / 2
+    """The mean of the chosen residuals, or the middle of the KKT interval if none is chosen."""
+    if chosen.any():
+        return state.r[chosen].mean()
+    low, high = kkt_interval(state)
+    return (low + high) / 2
 
 
 @exercise.mistake(
@@ -149,7 +169,8 @@ def averages_over_all_points(K: Array, y: Array, alpha: Array, C: float) -> floa
 )
 def first_free_vector(K: Array, y: Array, alpha: Array, C: float) -> float:
     state = tidy(K, y, alpha, C)
-    return mean_or_middle(state, state.free & (state.free.cumsum() == 1))
+    first_free = state.free & (state.free.cumsum() == 1)
+    return mean_or_middle(state, first_free)
 
 
 @exercise.mistake(
@@ -170,7 +191,9 @@ def mean_of_nothing(K: Array, y: Array, alpha: Array, C: float) -> float:
 
 @exercise.mistake("With no free vector you return 0. Need 0 lie in the KKT interval?", *NONE_FREE)
 def zero_when_none_is_free(K: Array, y: Array, alpha: Array, C: float) -> float:
-    return oc.bias(K, y, alpha, C) if tidy(K, y, alpha, C).free.any() else 0.0
+    if tidy(K, y, alpha, C).free.any():
+        return oc.bias(K, y, alpha, C)
+    return 0.0
 
 
 @exercise.mistake(
@@ -180,7 +203,9 @@ def zero_when_none_is_free(K: Array, y: Array, alpha: Array, C: float) -> float:
 )
 def falls_back_on_bound_vectors(K: Array, y: Array, alpha: Array, C: float) -> float:
     state = tidy(K, y, alpha, C)
-    return mean_or_middle(state, state.free if state.free.any() else state.alpha > 0)
+    if state.free.any():
+        return state.r[state.free].mean()
+    return mean_or_middle(state, state.alpha > 0)
 
 
 @exercise.mistake(
@@ -212,7 +237,8 @@ def allows_for_rounding_in_the_first_rule_only(K: Array, y: Array, alpha: Array,
     if tidy(K, y, alpha, C).free.any():
         return oc.bias(K, y, alpha, C)
     r = oc.residuals(K, y, alpha)
-    up, down = np.where(y > 0, alpha < C, alpha > 0), np.where(y > 0, alpha > 0, alpha < C)
+    up = np.where(y > 0, alpha < C, alpha > 0)
+    down = np.where(y > 0, alpha > 0, alpha < C)
     return (r[up].max() + r[down].min()) / 2
 
 
@@ -226,13 +252,17 @@ def mean_of_nothing_and_no_allowance(K: Array, y: Array, alpha: Array, C: float)
 @exercise.mistake("With no free vector you return 0, whatever the residuals are." + NO_ALLOWANCE, *NONE_FREE)
 def zero_and_no_allowance(K: Array, y: Array, alpha: Array, C: float) -> float:
     state = State(K, y, alpha, C)
-    return state.r[state.free].mean() if state.free.any() else 0.0
+    if state.free.any():
+        return state.r[state.free].mean()
+    return 0.0
 
 
 @exercise.mistake("With no free vector you average the residuals of those at C." + NO_ALLOWANCE, *NONE_FREE)
 def bound_vectors_and_no_allowance(K: Array, y: Array, alpha: Array, C: float) -> float:
     state = State(K, y, alpha, C)
-    return mean_or_middle(state, state.free if state.free.any() else alpha > 0)
+    if state.free.any():
+        return state.r[state.free].mean()
+    return mean_or_middle(state, alpha > 0)
 
 
 @exercise.mistake(
@@ -242,8 +272,10 @@ def bound_vectors_and_no_allowance(K: Array, y: Array, alpha: Array, C: float) -
 )
 def loosest_limits(K: Array, y: Array, alpha: Array, C: float) -> float:
     state = tidy(K, y, alpha, C)
+    if state.free.any():
+        return oc.bias(K, y, state.alpha, C)
     up, down = oc.movable(y, state.alpha, C)
-    return oc.bias(*state) if state.free.any() else (state.r[up].min() + state.r[down].max()) / 2
+    return (state.r[up].min() + state.r[down].max()) / 2
 
 
 @exercise.mistake(
@@ -265,8 +297,10 @@ def point_by_point(K: Array, y: Array, alpha: Array, C: float) -> float:
         at_zero, at_C = np.isclose(a, [0, C])
         if not (at_zero or at_C):
             exact.append(r)
-        elif at_zero == (label > 0):
+        elif (at_zero and label > 0) or (at_C and label < 0):
             floors.append(r)
         else:
             ceilings.append(r)
-    return sum(exact) / len(exact) if exact else (max(floors) + min(ceilings)) / 2
+    if exact:
+        return sum(exact) / len(exact)
+    return (max(floors) + min(ceilings)) / 2

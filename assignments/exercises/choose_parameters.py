@@ -19,16 +19,18 @@ Table = dict[tuple[float, float], float]
 
 
 def errors(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Table:
-    def on(fold: Any, C: float, gamma: float) -> int:
+    """Count the errors on held-out folds, for each pair (C, γ)."""
+
+    def on_fold(fold: Any, C: float, gamma: float) -> int:
         predicted = fit_predict(np.delete(X, fold, axis=0), np.delete(y, fold), X[fold], C, gamma)
         return int((predicted != y[fold]).sum())
 
-    return {pair: sum(on(fold, *pair) for fold in folds) for pair in product(Cs, gammas)}
+    return {(C, gamma): sum(on_fold(fold, C, gamma) for fold in folds) for C, gamma in product(Cs, gammas)}
 
 
-def best(table: Table, order: Callable[[float, float], Any] = lambda C, gamma: (C, gamma)) -> Choice:
-    pair = min(table, key=lambda pair: (table[pair], order(*pair)))
-    return *pair, table[pair]
+def best(table: Table, tie_break: Callable[[float, float], Any] = lambda C, gamma: (C, gamma)) -> Choice:
+    C, gamma = min(table, key=lambda pair: (table[pair], tie_break(*pair)))
+    return C, gamma, table[C, gamma]
 
 
 def choose_parameters(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
@@ -41,33 +43,40 @@ def voting(threshold: float) -> Function:
     return Function(f"lambda X, y, Z, C, gamma: np.where({votes} > {threshold}, 1.0, -1.0)")
 
 
-def problem(rng: Generator, rows: int, columns: int) -> Call:
+def problem(rng: Generator, C_count: int, gamma_count: int) -> Call:
     """Draw folds of unequal sizes, and candidates in any order."""
     n = int(rng.integers(9, 13))
     y = rng.permutation(np.resize([1.0, -1.0], n))
     X = (rng.normal(size=(n, 2)) + 0.5 * y[:, None]).round(1)
-    folds = np.split(rng.permutation(n), [[2, 5], [4]][rng.integers(2)])
-    Cs = rng.choice([0.25, 0.5, 2.0, 8.0, 32.0], rows, replace=False).tolist()
-    gammas = rng.choice([0.1, 0.3, 1.0, 3.0], columns, replace=False).tolist()
+    shuffled = rng.permutation(n)
+    cuts = [2, 5] if rng.integers(2) == 0 else [4]
+    folds = np.split(shuffled, cuts)
+    Cs = rng.choice([0.25, 0.5, 2.0, 8.0, 32.0], C_count, replace=False).tolist()
+    gammas = rng.choice([0.1, 0.3, 1.0, 3.0], gamma_count, replace=False).tolist()
     # A vote that rounding could decide would need an exact hit on this threshold, which no C gives.
-    return Call(voting(int(rng.integers(26, 49)) / 100), X, y, folds, Cs, gammas)
+    threshold = int(rng.integers(26, 49)) / 100
+    return Call(voting(threshold), X, y, folds, Cs, gammas)
 
 
 def winners(call: Call) -> list[tuple[float, float]]:
-    table = errors(call.args[0].build(), *call.args[1:])
-    return [pair for pair in table if table[pair] == min(table.values())]
+    fit_predict, X, y, folds, Cs, gammas = call.args
+    table = errors(fit_predict.build(), X, y, folds, Cs, gammas)
+    fewest = min(table.values())
+    return [pair for pair in table if table[pair] == fewest]
 
 
-def with_one_winner(rng: Generator, rows: int, columns: int) -> Call:
-    while len(winners(call := problem(rng, rows, columns))) > 1:
-        pass
-    return call
+def with_one_winner(rng: Generator, C_count: int, gamma_count: int) -> Call:
+    while True:
+        call = problem(rng, C_count, gamma_count)
+        if len(winners(call)) == 1:
+            return call
 
 
 def with_a_tie(rng: Generator) -> Call:
     """Draw until the pair that the rule chooses is neither the first nor the last of those that tie."""
     while True:
-        tied = winners(call := problem(rng, 2, 3))
+        call = problem(rng, 2, 3)
+        tied = winners(call)
         if min(tied) in tied[1:-1]:
             return call
 
@@ -122,7 +131,7 @@ def with_splits(fit_predict: Any, X: Any, y: Any, splits: Any, Cs: Any, gammas: 
     def count(C: float, gamma: float) -> int:
         return sum((fit_predict(X[fit], y[fit], X[test], C, gamma) != y[test]).sum() for fit, test in splits)
 
-    return best({pair: count(*pair) for pair in product(Cs, gammas)})
+    return best({(C, gamma): count(C, gamma) for C, gamma in product(Cs, gammas)})
 
 
 @exercise.mistake(
@@ -130,25 +139,29 @@ def with_splits(fit_predict: Any, X: Any, y: Any, splits: Any, Cs: Any, gammas: 
     "give `fit_predict` to train on?",
     *FOLDS,
 )
-def trains_on_the_held_out_fold_too(fit_predict: Any, X: Any, y: Any, folds: Any, *grid: Any) -> Choice:
-    return with_splits(fit_predict, X, y, [(slice(None), fold) for fold in folds], *grid)
+def trains_on_the_held_out_fold_too(
+    fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any
+) -> Choice:
+    every_row = np.arange(len(y))
+    splits = [(every_row, fold) for fold in folds]
+    return with_splits(fit_predict, X, y, splits, Cs, gammas)
 
 
 @exercise.mistake(
     "You train on one fold and test on all the others. Which part is held out, and which is the larger?",
     *FOLDS,
 )
-def swaps_training_and_testing(fit_predict: Any, X: Any, y: Any, folds: Any, *grid: Any) -> Choice:
+def swaps_training_and_testing(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
     splits = [(fold, np.setdiff1d(range(len(y)), fold)) for fold in folds]
-    return with_splits(fit_predict, X, y, splits, *grid)
+    return with_splits(fit_predict, X, y, splits, Cs, gammas)
 
 
 @exercise.mistake(
     "You count the errors of the last fold alone. What happens to the count when the next fold starts?",
     *FOLDS,
 )
-def keeps_the_last_fold(fit_predict: Any, X: Any, y: Any, folds: Any, *grid: Any) -> Choice:
-    return choose_parameters(fit_predict, X, y, folds[-1:], *grid)
+def keeps_the_last_fold(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
+    return choose_parameters(fit_predict, X, y, folds[-1:], Cs, gammas)
 
 
 @exercise.mistake(
@@ -174,26 +187,34 @@ def smallest_pair_always_wins(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: 
     "09",
     "Cross-validation",
 )
-def averages_over_the_folds(fit_predict: Any, X: Any, y: Any, folds: Any, *grid: Any) -> Choice:
-    tables = [(errors(fit_predict, X, y, [fold], *grid), len(fold)) for fold in folds]
-    return best({pair: sum(t[pair] / size for t, size in tables) / len(folds) for pair in product(*grid)})
+def averages_over_the_folds(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
+    tables = [errors(fit_predict, X, y, [fold], Cs, gammas) for fold in folds]
+    mean_rates = {}
+    for pair in product(Cs, gammas):
+        rates = [table[pair] / len(fold) for table, fold in zip(tables, folds)]
+        mean_rates[pair] = sum(rates) / len(folds)
+    return best(mean_rates)
 
 
 @exercise.mistake(
     "You choose the pair with the most errors. Accuracy should be high, but what about this count?", *CHOOSING
 )
-def chooses_the_most_errors(*arguments: Any) -> Choice:
-    C, gamma, count = best({pair: -count for pair, count in errors(*arguments).items()})
-    return C, gamma, -count
+def chooses_the_most_errors(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
+    table = errors(fit_predict, X, y, folds, Cs, gammas)
+    C, gamma, _ = best({pair: -count for pair, count in table.items()})
+    return C, gamma, table[C, gamma]
 
 
 @exercise.mistake(
     "You choose the pair with the most errors, and the largest in a tie. Which end of the ranking is best?",
     *CHOOSING,
 )
-def takes_the_end_of_the_ranking(*arguments: Any) -> Choice:
-    count, pair = max((count, pair) for pair, count in errors(*arguments).items())
-    return *pair, count
+def takes_the_end_of_the_ranking(
+    fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any
+) -> Choice:
+    table = errors(fit_predict, X, y, folds, Cs, gammas)
+    count, C, gamma = max((count, C, gamma) for (C, gamma), count in table.items())
+    return C, gamma, count
 
 
 @exercise.mistake(
@@ -202,8 +223,8 @@ def takes_the_end_of_the_ranking(*arguments: Any) -> Choice:
     "09",
     "Cross-validation",
 )
-def returns_the_error_rate(fit_predict: Any, X: Any, y: Any, *rest: Any) -> Choice:
-    C, gamma, count = choose_parameters(fit_predict, X, y, *rest)
+def returns_the_error_rate(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
+    C, gamma, count = choose_parameters(fit_predict, X, y, folds, Cs, gammas)
     return C, gamma, count / len(y)
 
 
@@ -223,8 +244,9 @@ def zips_the_candidates(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, g
     "09",
     "Choosing the best pair",
 )
-def first_listed_wins_a_tie(*arguments: Any) -> Choice:
-    return best(errors(*arguments), lambda C, gamma: 0)
+def first_listed_wins_a_tie(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
+    table = errors(fit_predict, X, y, folds, Cs, gammas)
+    return best(table, tie_break=lambda C, gamma: 0)
 
 
 @exercise.mistake(
@@ -233,8 +255,10 @@ def first_listed_wins_a_tie(*arguments: Any) -> Choice:
     "09",
     "Choosing the best pair",
 )
-def last_listed_wins_a_tie(*arguments: Any) -> Choice:
-    return best(dict(reversed(errors(*arguments).items())), lambda C, gamma: 0)
+def last_listed_wins_a_tie(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
+    table = errors(fit_predict, X, y, folds, Cs, gammas)
+    last_first = dict(reversed(table.items()))
+    return best(last_first, tie_break=lambda C, gamma: 0)
 
 
 @exercise.mistake(
@@ -242,8 +266,9 @@ def last_listed_wins_a_tie(*arguments: Any) -> Choice:
     "09",
     "Choosing the best pair",
 )
-def largest_wins_a_tie(*arguments: Any) -> Choice:
-    return best(errors(*arguments), lambda C, gamma: (-C, -gamma))
+def largest_wins_a_tie(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
+    table = errors(fit_predict, X, y, folds, Cs, gammas)
+    return best(table, tie_break=lambda C, gamma: (-C, -gamma))
 
 
 @exercise.mistake(
@@ -251,8 +276,9 @@ def largest_wins_a_tie(*arguments: Any) -> Choice:
     "09",
     "Choosing the best pair",
 )
-def gamma_decides_a_tie(*arguments: Any) -> Choice:
-    return best(errors(*arguments), lambda C, gamma: (gamma, C))
+def gamma_decides_a_tie(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
+    table = errors(fit_predict, X, y, folds, Cs, gammas)
+    return best(table, tie_break=lambda C, gamma: (gamma, C))
 
 
 @exercise.mistake(
@@ -274,7 +300,8 @@ def from_a_table(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: 
     for k, fold in enumerate(folds):
         rest = np.concatenate(folds[:k] + folds[k + 1 :])
         for i, j in np.ndindex(right.shape):
-            right[i, j] += (fit_predict(X[rest], y[rest], X[fold], Cs[i], gammas[j]) * y[fold] > 0).sum()
+            predicted = fit_predict(X[rest], y[rest], X[fold], Cs[i], gammas[j])
+            right[i, j] += (predicted * y[fold] > 0).sum()
     row, column = np.unravel_index(right.argmax(), right.shape)
     return np.array([Cs[row], gammas[column], len(y) - right.max()])
 
@@ -286,7 +313,9 @@ def with_lists(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: An
         guesses: dict[int, float] = {}
         for fold in folds:
             rest = [i for i in range(len(y)) if i not in fold]
-            guesses.update(zip(fold, fit_predict(X[rest].tolist(), y[rest].tolist(), X[fold], C, gamma)))
-        ranking.append([sum(guess != y[i] for i, guess in guesses.items()), C, gamma])
-    count, *pair = min(ranking)
-    return [*pair, count]
+            predicted = fit_predict(X[rest].tolist(), y[rest].tolist(), X[fold], C, gamma)
+            guesses.update(zip(fold, predicted))
+        count = sum(guess != y[i] for i, guess in guesses.items())
+        ranking.append((count, C, gamma))
+    count, C, gamma = min(ranking)
+    return [C, gamma, count]

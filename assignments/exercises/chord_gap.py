@@ -29,16 +29,28 @@ def chord(rng: Generator) -> tuple[Function, Any, Any]:
 
 
 def at_the_midpoint(rng: Generator) -> Call:
-    return Call(*chord(rng), 0.5)
+    f, x, y = chord(rng)
+    return Call(f, x, y, 0.5)
 
 
 def off_centre(rng: Generator) -> Call:
-    return Call(*chord(rng), round(rng.uniform(0.05, 0.4) + 0.55 * int(rng.integers(2)), 2))
+    f, x, y = chord(rng)
+    weight = rng.uniform(0.05, 0.4)
+    if rng.integers(2) == 1:
+        weight += 0.55
+    return Call(f, x, y, round(weight, 2))
+
+
+def with_weight_between(rng: Generator, low: float, high: float) -> Call:
+    f, x, y = chord(rng)
+    return Call(f, x, y, round(rng.uniform(low, high), 2))
 
 
 def as_lists(rng: Generator) -> Call:
     x = rng.integers(-3, 3, rng.integers(1, 4))
-    return Call(curved(rng), x.tolist(), (x + rng.choice([1, 3], x.size)).tolist(), 0.5)
+    f = curved(rng)
+    y = x + rng.choice([1, 3], x.size)
+    return Call(f, x.tolist(), y.tolist(), 0.5)
 
 
 exercise = Exercise(
@@ -73,8 +85,8 @@ exercise = Exercise(
             1,
             [Call(SQUARE, np.array([1.0]), np.array([4.0]), weight) for weight in (1.5, -0.25)],
             in_turn(
-                lambda rng: Call(*chord(rng), round(rng.uniform(1.01, 1.4), 2)),
-                lambda rng: Call(*chord(rng), round(rng.uniform(-0.4, -0.01), 2)),
+                lambda rng: with_weight_between(rng, 1.01, 1.4),
+                lambda rng: with_weight_between(rng, -0.4, -0.01),
             ),
             count=2,
             raises=True,
@@ -156,7 +168,8 @@ def absolute_gap(f: Any, x: Any, y: Any, weight: float) -> float:
 
 @exercise.mistake("You return the gap at the midpoint whatever the weight. Where does θ come in?", *CHORD)
 def always_the_midpoint(f: Any, x: Any, y: Any, weight: float) -> float:
-    return oc.chord_gap(f, *checked(x, y, weight), 0.5)
+    x, y = checked(x, y, weight)
+    return oc.chord_gap(f, x, y, 0.5)
 
 
 @exercise.mistake(
@@ -204,8 +217,10 @@ def scales_x_in_place(f: Any, x: Any, y: Any, weight: float) -> float:
     "Integer starts",
 )
 def stores_integers(f: Any, x: Any, y: Any, weight: float) -> float:
-    kind, (x, y) = np.asarray(x).dtype, checked(x, y, weight)
-    return f((weight * x + (1 - weight) * y).astype(kind)) - weight * f(x) - (1 - weight) * f(y)
+    dtype = np.asarray(x).dtype
+    x, y = checked(x, y, weight)
+    between = (weight * x + (1 - weight) * y).astype(dtype)
+    return f(between) - weight * f(x) - (1 - weight) * f(y)
 
 
 @exercise.alternative

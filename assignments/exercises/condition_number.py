@@ -18,7 +18,9 @@ def diagonal(rng: Generator) -> Call:
 
 
 def turned(rng: Generator) -> Call:
-    return Call((positive_definite(rng, int(rng.integers(2, 7))) * 10.0 ** rng.integers(-1, 3)).round(3))
+    A = positive_definite(rng, int(rng.integers(2, 7)))
+    scale = 10.0 ** rng.integers(-1, 3)
+    return Call((A * scale).round(3))
 
 
 def indefinite(rng: Generator) -> Call:
@@ -101,7 +103,7 @@ def squared(A: Array) -> float:
     "You compare the diagonal entries. Turning a valley changes those: which numbers stay the same?", *SECTION
 )
 def reads_the_diagonal(A: Array) -> float:
-    oc.condition_number(A)
+    oc.condition_number(A)  # Refuse what the reference refuses.
     return np.diag(A).max() / np.diag(A).min()
 
 
@@ -110,7 +112,7 @@ UNSORTED = "You divide two eigenvalues, but not always the greatest by the least
 
 @exercise.mistake(UNSORTED, *SECTION)
 def assumes_rising_order(A: Array) -> float:
-    oc.condition_number(A)
+    oc.condition_number(A)  # Refuse what the reference refuses.
     eigenvalues = np.linalg.eigvals(A).real
     return eigenvalues[-1] / eigenvalues[0]
 
@@ -182,7 +184,8 @@ def by_cholesky(A: Array) -> float:
 
 @exercise.alternative
 def by_general_eigenvalues(A: Array) -> float:
-    least, *_, greatest = sorted(2 * list(np.linalg.eigvals(A).real))
+    eigenvalues = np.linalg.eigvals(A).real
+    least, greatest = min(eigenvalues), max(eigenvalues)
     if least < 1e-10 or np.abs(A - A.T).max() > 1e-10:
         raise ValueError("not symmetric and positive definite")
     return greatest / least

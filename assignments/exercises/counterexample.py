@@ -40,7 +40,8 @@ def accept(got: Any, expected: Any, given: Any) -> str | None:
             return None
         return "It returned None, but over a third of the chords in this box are witnesses. Any one will do."
     x, y, weight = got
-    ends, weight = np.array([np.ravel(x), np.ravel(y)], float), float(np.asarray(weight).item())
+    ends = np.array([np.ravel(x), np.ravel(y)], float)
+    weight = float(np.asarray(weight).item())
     low, high = np.transpose(given.box)
     if ends.shape[1] != len(low):
         return f"x and y must each have length {len(low)}, like the box."
@@ -49,9 +50,11 @@ def accept(got: Any, expected: Any, given: Any) -> str | None:
     if not 0 <= weight <= 1:
         return "The third entry must be the weight, in [0, 1]."
     gap = oc.chord_gap(given.f, ends[0], ends[1], weight)
-    # A gap that is clear of rounding is let through, so that a tolerance scaled by f passes too.
-    if expected is not None and gap > min(1e-9, 1e-12 * max(abs(given.f(end)) for end in ends)):
-        return None
+    if expected is not None:
+        # A gap that is clear of rounding is let through, so that a tolerance scaled by f passes too.
+        rounding = 1e-12 * max(abs(given.f(end)) for end in ends)
+        if gap > min(1e-9, rounding):
+            return None
     return f"Your chord has the gap {gap:.3g}, and a witness needs more than 1e-9."
 
 
@@ -59,7 +62,8 @@ def symptom(got: Any, expected: Any, given: Any) -> str:
     if got is None:
         return "nothing found"
     x, y, weight = got
-    ends, (low, high) = np.array([np.ravel(x), np.ravel(y)], float), np.transpose(given.box)
+    ends = np.array([np.ravel(x), np.ravel(y)], float)
+    low, high = np.transpose(given.box)
     if not ((low - 1e-9 <= ends) & (ends <= high + 1e-9)).all():
         return "outside the box"
     gap = oc.chord_gap(given.f, ends[0], ends[1], weight)
@@ -75,22 +79,28 @@ def draw_box(rng: Generator, size: int) -> Box:
 def offset(box: Box, k: int = 0) -> str:
     """Write coordinate k, measured from the centre of the box."""
     centre = sum(box[k]) / 2
-    return f"(x[{k}] {'-' if centre > 0 else '+'} {abs(centre):.2f})"
+    operator = "-" if centre > 0 else "+"
+    return f"(x[{k}] {operator} {abs(centre):.2f})"
 
 
 def cubic(rng: Generator, sign: int) -> Call:
-    box, a = draw_box(rng, 1), round(sign * rng.uniform(0.5, 3), 2)
+    box = draw_box(rng, 1)
+    a = round(sign * rng.uniform(0.5, 3), 2)
     return Call(Function(f"lambda x: {a} * {offset(box)}**3 + x[0]"), box, MIRRORED_GAP)
 
 
 def saddle(rng: Generator, size: int) -> Call:
-    box, a = draw_box(rng, size), round(rng.uniform(0.5, 3), 2)
-    return Call(Function(f"lambda x: {a} * x[{rng.integers(size - 1)}] * x[{size - 1}] - x[0]"), box, GAP)
+    box = draw_box(rng, size)
+    a = round(rng.uniform(0.5, 3), 2)
+    last = size - 1
+    other = rng.integers(last)
+    return Call(Function(f"lambda x: {a} * x[{other}] * x[{last}] - x[0]"), box, GAP)
 
 
-def dome(rng: Generator, scale: str = "") -> Call:
+def dome(rng: Generator, exponent: str = "") -> Call:
+    """Draw −a x·x. An `exponent` such as "e-7" is written after a."""
     a = round(rng.uniform(1, 3), 2)
-    return Call(Function(f"lambda x: -{a}{scale} * x @ x"), draw_box(rng, 1), MIRRORED_GAP)
+    return Call(Function(f"lambda x: -{a}{exponent} * x @ x"), draw_box(rng, 1), MIRRORED_GAP)
 
 
 def convex_in_the_box(rng: Generator) -> Call:
@@ -113,7 +123,7 @@ exercise = Exercise(
                 Call(Function("lambda x: np.sqrt(x[0])"), [(4.0, 9.0)], GAP),
                 Call(Function("lambda x: (x[0] + 3)**3"), [(-4.0, -2.0)], GAP),
             ],
-            in_turn(lambda rng: cubic(rng, 1), lambda rng: cubic(rng, -1)),
+            in_turn(lambda rng: cubic(rng, sign=1), lambda rng: cubic(rng, sign=-1)),
             count=4,
         ),
         Check(
@@ -143,7 +153,7 @@ exercise = Exercise(
                 Call(Function("lambda x: 0.3 * x[0] + 1 - 1e-11 * x[0]**2"), [(2.0, 5.0)], GAP),
                 Call(Function("lambda x: -2e-7 * x[0]**2"), [(2.0, 5.0)], GAP),
             ],
-            in_turn(nearly_straight, lambda rng: dome(rng, "e-7")),
+            in_turn(nearly_straight, lambda rng: dome(rng, exponent="e-7")),
             count=2,
         ),
     ],
@@ -154,12 +164,17 @@ exercise = Exercise(
 
 
 def random_chords(box: Box) -> Iterator[Chord]:
-    rng, (low, high) = np.random.default_rng(0), np.transpose(box)
-    return ((rng.uniform(low, high), rng.uniform(low, high), rng.uniform(0.1, 0.9)) for _ in range(60))
+    rng = np.random.default_rng(0)
+    low, high = np.transpose(box)
+    for _ in range(60):
+        yield rng.uniform(low, high), rng.uniform(low, high), rng.uniform(0.1, 0.9)
 
 
 def first(chords: Iterable[Chord], f: Any, gap: Any, tol: float = 1e-9) -> Chord | None:
-    return next((chord for chord in chords if gap(f, *chord) > tol), None)
+    for x, y, weight in chords:
+        if gap(f, x, y, weight) > tol:
+            return x, y, weight
+    return None
 
 
 @exercise.mistake(
@@ -169,7 +184,7 @@ def first(chords: Iterable[Chord], f: Any, gap: Any, tol: float = 1e-9) -> Chord
     "The chord test",
 )
 def looks_for_a_negative_gap(f: Any, box: Box, gap: Any) -> Chord | None:
-    return first(random_chords(box), f, lambda *chord: -gap(*chord))
+    return first(random_chords(box), f, lambda f, x, y, weight: -gap(f, x, y, weight))
 
 
 @exercise.mistake(

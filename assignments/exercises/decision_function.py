@@ -14,13 +14,9 @@ DECISION = ("09", "The decision function")
 
 LINEAR = Function("lambda A, B: oc.linear(A, B)")
 
-TRAINED = (
-    np.array([[-1.0, 0.0], [0.0, 1.5], [1.0, -1.0], [1.5, 1.0]]),
-    np.array([1.0, 1.0, -1.0, -1.0]),
-    np.array([0.5, 2.0, 1.0, 1.5]),
-)
-# The same classifier, with its features in units 1000 times smaller.
-UNSCALED = (1000 * TRAINED[0], TRAINED[1], TRAINED[2] / 1e6)
+POINTS = np.array([[-1.0, 0.0], [0.0, 1.5], [1.0, -1.0], [1.5, 1.0]])
+LABELS = np.array([1.0, 1.0, -1.0, -1.0])
+ALPHA = np.array([0.5, 2.0, 1.0, 1.5])
 NEW = np.array([[1.0, 0.0], [1.0, 1.0], [-1.0, 2.0], [2.0, -1.0], [-2.0, -1.0], [0.5, 2.0]])
 
 
@@ -30,12 +26,18 @@ def gaussian(gamma: float) -> Function:
 
 def model(rng: Generator, kernel: Function, biased: bool = False) -> Call:
     """Draw feasible multipliers, one of them zero."""
-    half, columns = int(rng.integers(2, 4)), rng.integers(1, 4)
-    order = rng.permutation(2 * half + 1)
-    alpha = np.append(np.tile(rng.uniform(0.2, 3, half).round(2), 2), 0)[order]
-    y = np.append(np.repeat([1.0, -1.0], half), 1)[order]
-    Z, X = (rng.uniform(-1.5, 1.5, (rows, columns)).round(2) for rows in (rng.integers(2, 5), len(y)))
-    b = round(float(rng.uniform(0.2, 2) * rng.choice([-1, 1])), 2) if biased else 0.0
+    per_class = int(rng.integers(2, 4))
+    columns = rng.integers(1, 4)
+    order = rng.permutation(2 * per_class + 1)
+    # Both classes get the same multipliers, so that Σ αᵢyᵢ = 0.
+    shared = rng.uniform(0.2, 3, per_class).round(2)
+    alpha = np.concatenate([shared, shared, [0.0]])[order]
+    y = np.append(np.repeat([1.0, -1.0], per_class), 1)[order]
+    Z = rng.uniform(-1.5, 1.5, (rng.integers(2, 5), columns)).round(2)
+    X = rng.uniform(-1.5, 1.5, (len(y), columns)).round(2)
+    b = 0.0
+    if biased:
+        b = round(float(rng.uniform(0.2, 2) * rng.choice([-1, 1])), 2)
     return Call(Z, X, y, alpha, b, kernel)
 
 
@@ -53,7 +55,8 @@ def sketch(value: Any, given: Any) -> dict[str, Any]:
         return {}
     xs = np.linspace(-2.5, 2.5, 41)
     grid = np.stack(np.meshgrid(xs, xs), axis=-1).reshape(-1, 2)
-    known, wanted = (np.c_[given.kernel(points, given.X), np.ones(len(points))] for points in (given.Z, grid))
+    known = np.c_[given.kernel(given.Z, given.X), np.ones(len(given.Z))]
+    wanted = np.c_[given.kernel(grid, given.X), np.ones(len(grid))]
     fit = np.linalg.lstsq(known, value, rcond=1e-10)[0]
     if not np.allclose(known @ fit, value):
         return {}
@@ -72,28 +75,35 @@ exercise = Exercise(
         Check(
             "scores points with the linear kernel",
             1,
-            [Call(NEW, *TRAINED, 0.0, LINEAR), Call(1000 * NEW[1:3], *UNSCALED, 0.0, LINEAR)],
+            [
+                Call(NEW, POINTS, LABELS, ALPHA, 0.0, LINEAR),
+                # The same classifier, with its features in units 1000 times smaller.
+                Call(1000 * NEW[1:3], 1000 * POINTS, LABELS, ALPHA / 1e6, 0.0, LINEAR),
+            ],
             lambda rng: model(rng, LINEAR),
             count=3,
         ),
         Check(
             "adds the bias",
             1,
-            [Call(NEW, *TRAINED, 1.5, LINEAR), Call(NEW[:1], *TRAINED, -0.5, LINEAR)],
+            [
+                Call(NEW, POINTS, LABELS, ALPHA, 1.5, LINEAR),
+                Call(NEW[:1], POINTS, LABELS, ALPHA, -0.5, LINEAR),
+            ],
             lambda rng: model(rng, LINEAR, biased=True),
             count=3,
         ),
         Check(
             "uses the kernel that it is given",
             2,
-            [Call(NEW, *TRAINED, 0.0, gaussian(0.5))],
+            [Call(NEW, POINTS, LABELS, ALPHA, 0.0, gaussian(0.5))],
             in_turn(with_a_gaussian, with_a_polynomial),
             count=4,
         ),
         Check(
             "leaves its arrays as they were",
             1,
-            [Call(NEW, *TRAINED, 1.5, gaussian(0.5))],
+            [Call(NEW, POINTS, LABELS, ALPHA, 1.5, gaussian(0.5))],
             with_a_gaussian,
             count=1,
             unchanged=True,

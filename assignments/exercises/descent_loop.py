@@ -1,7 +1,7 @@
 """Steepest descent with a step rule and a stopping test."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -27,7 +27,8 @@ def same_run(got: Any, expected: Any, given: Any) -> str | None:
     """Judge either the way or how it ends, so that a slip in one does not cost the points for both."""
     if not (isinstance(got, tuple | list) and len(got) == 2 and isinstance(got[1], str)):
         return "It should return a pair: the points, and then the status as a string."
-    points, (path, status) = np.array(got[0], float), expected
+    points = np.array(got[0], float)
+    path, status = expected
     if points.shape[1:] != path.shape[1:]:
         return f"The points have shape {points.shape}, not {path.shape}."
     allowed = 1e-7 * np.abs(path).max()
@@ -38,7 +39,8 @@ def same_run(got: Any, expected: Any, given: Any) -> str | None:
         return f"The status is {got[1]!r}, not {status!r}."
     if len(points) != len(path):
         return f"The number of points is {len(points)}, not {len(path)}."
-    return None if np.abs(points[-1] - path[-1]).max() <= allowed else "The last point is wrong."
+    right = np.abs(points[-1] - path[-1]).max() <= allowed
+    return None if right else "The last point is wrong."
 
 
 def constant(t: float) -> Function:
@@ -55,31 +57,46 @@ def halving(x0: list[float], tol: float, max_iter: int) -> Call:
 
 
 def searching(rng: Generator) -> Call:
-    return Call(*valley(rng), PARABOLA if rng.random() < 0.5 else ARMIJO, 1e-12, 3).noting(only_way=True)
-
-
-def slow_run(rng: Generator) -> tuple[tuple[Function, Function, Array], float, int, float]:
-    """Draw a problem, a rate, k, and a level that the gradient's norm clearly falls through at step k."""
     f, grad, x0 = valley(rng)
-    lr, k = round(rng.uniform(0.08, 0.18), 3), int(rng.integers(2, 7))
-    norms = oc.gradient_descent(oc.Problem(f, grad), x0, lr, max_iter=k).grad_norms
-    return (f, grad, x0), lr, k, float(f"{norms[-2:].mean():.4g}")
+    step = PARABOLA if rng.random() < 0.5 else ARMIJO
+    return Call(f, grad, x0, step, 1e-12, 3).noting(only_way=True)
+
+
+class SlowRun(NamedTuple):
+    """Descent at the rate `lr`. The norm of the gradient clearly falls through `level` at the last step."""
+
+    f: Function
+    grad: Function
+    x0: Array
+    lr: float
+    steps: int
+    level: float
+
+
+def slow_run(rng: Generator) -> SlowRun:
+    f, grad, x0 = valley(rng)
+    lr = round(rng.uniform(0.08, 0.18), 3)
+    steps = int(rng.integers(2, 7))
+    norms = oc.gradient_descent(oc.Problem(f, grad), x0, lr, max_iter=steps).grad_norms
+    level = float(f"{norms[-2:].mean():.4g}")
+    return SlowRun(f, grad, x0, lr, steps, level)
 
 
 def converging(rng: Generator) -> Call:
-    problem, lr, k, level = slow_run(rng)
-    return Call(*problem, constant(lr), level, k + int(rng.integers(2, 9)))
+    run = slow_run(rng)
+    max_iter = run.steps + int(rng.integers(2, 9))
+    return Call(run.f, run.grad, run.x0, constant(run.lr), run.level, max_iter)
 
 
 def capped(rng: Generator) -> Call:
-    problem, lr, k, _ = slow_run(rng)
-    return Call(*problem, constant(lr), 1e-8, k)
+    run = slow_run(rng)
+    return Call(run.f, run.grad, run.x0, constant(run.lr), 1e-8, run.steps)
 
 
 def stalling(rng: Generator) -> Call:
-    problem, lr, k, level = slow_run(rng)
-    step = Function(f"lambda phi, slope: {lr} if slope < -{level}**2 else 0.0")
-    return Call(*problem, step, 1e-8, k + 3)
+    run = slow_run(rng)
+    step = Function(f"lambda phi, slope: {run.lr} if slope < -{run.level}**2 else 0.0")
+    return Call(run.f, run.grad, run.x0, step, 1e-8, run.steps + 3)
 
 
 exercise = Exercise(
@@ -136,79 +153,93 @@ exercise = Exercise(
 
 
 def loop(
-    arguments: tuple[Any, ...],
+    f: Any,
+    grad: Gradient,
+    x0: Array,
+    step: Any,
+    tol: float,
+    max_iter: int,
     *,
     size: Callable[[Array], Any] = np.linalg.norm,
     slope: Callable[[Array], Any] = lambda g: -g @ g,
     stuck: Callable[[Array, Array, float], Any] = lambda x, new, t: np.array_equal(x, new),
-    first_test: int = 0,
+    tests_the_start: bool = True,
 ) -> Run:
     """The right loop, with a place to put each mistake."""
-    f, grad, x0, step, tol, max_iter = arguments
     points = [x0]
     while True:
-        x, g = points[-1], grad(points[-1])
-        if len(points) > first_test and size(g) <= tol:
+        x = points[-1]
+        g = grad(x)
+        is_tested = tests_the_start or len(points) > 1
+        if is_tested and size(g) <= tol:
             return np.array(points), "converged"
         if len(points) > max_iter:
             return np.array(points), "max_iter"
         t = step(lambda t, x=x, g=g: f(x - t * g), slope(g))
-        if stuck(x, x - t * g, t):
+        new = x - t * g
+        if stuck(x, new, t):
             return np.array(points), "stalled"
-        points.append(x - t * g)
+        points.append(new)
 
 
-SLOPE, RECORD = ("03", "Descent directions"), ("03", "Recording the path")
-STOP, STALL = ("03", "When to stop"), ("04", "Stalling")
+SLOPE = ("03", "Descent directions")
+RECORD = ("03", "Recording the path")
+STOP = ("03", "When to stop")
+STALL = ("04", "Stalling")
 
 
 @exercise.mistake("The slope that you give to `step` is positive. What is g·d when d = −g?", *SLOPE)
-def slope_has_the_wrong_sign(*arguments: Any) -> Run:
-    return loop(arguments, slope=lambda g: g @ g)
+def slope_has_the_wrong_sign(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter, slope=lambda g: g @ g)
 
 
 @exercise.mistake("The slope that you give to `step` is −‖g‖. Does d = −g have length 1?", *SLOPE)
-def slope_is_not_squared(*arguments: Any) -> Run:
-    return loop(arguments, slope=lambda g: -np.linalg.norm(g))
+def slope_is_not_squared(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter, slope=lambda g: -np.linalg.norm(g))
 
 
 @exercise.mistake("The φ that you give to `step` runs uphill. Along which direction should it look?", *SLOPE)
-def phi_runs_backwards(f: Any, grad: Gradient, x0: Array, step: Any, *limits: Any) -> Run:
-    return loop((f, grad, x0, lambda phi, slope: step(lambda t: phi(-t), slope), *limits))
+def phi_runs_backwards(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    def step_on_reversed_line(phi: Any, slope: float) -> float:
+        return step(lambda t: phi(-t), slope)
+
+    return loop(f, grad, x0, step_on_reversed_line, tol, max_iter)
 
 
 @exercise.mistake(
     "Every row is the last point. After `x += ...` or `x -= ...`, is `x` a new array or the old one?", *RECORD
 )
-def every_row_is_the_last_point(*arguments: Any) -> Run:
-    points, status = loop(arguments)
+def every_row_is_the_last_point(
+    f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int
+) -> Run:
+    points, status = loop(f, grad, x0, step, tol, max_iter)
     return np.array([points[-1]] * len(points)), status
 
 
 @exercise.mistake("Your points leave out the start. How many points do three steps visit?", *RECORD)
-def omits_the_start(*arguments: Any) -> Run:
-    points, status = loop(arguments)
+def omits_the_start(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    points, status = loop(f, grad, x0, step, tol, max_iter)
     return np.array(list(points[1:])), status
 
 
 @exercise.mistake("You stop as if `tol` were a bound on ‖g‖². What does it bound?", *STOP)
-def tests_the_squared_norm(*arguments: Any) -> Run:
-    return loop(arguments, size=lambda g: g @ g)
+def tests_the_squared_norm(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter, size=lambda g: g @ g)
 
 
 @exercise.mistake("You stop once every entry of g is small. Is its length then at most `tol`?", *STOP)
-def tests_the_largest_entry(*arguments: Any) -> Run:
-    return loop(arguments, size=lambda g: np.abs(g).max())
+def tests_the_largest_entry(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter, size=lambda g: np.abs(g).max())
 
 
 @exercise.mistake("You go on when ‖g‖ equals `tol`. Which way should that tie go?", *STOP)
-def strict_test(*arguments: Any) -> Run:
-    return loop(arguments, size=lambda g: np.nextafter(np.linalg.norm(g), np.inf))
+def strict_test(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter, size=lambda g: np.nextafter(np.linalg.norm(g), np.inf))
 
 
 @exercise.mistake("You take a step although the start passes the test. Which should come first?", *STOP)
-def never_tests_the_start(*arguments: Any) -> Run:
-    return loop(arguments, first_test=1)
+def never_tests_the_start(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter, tests_the_start=False)
 
 
 @exercise.mistake(
@@ -216,74 +247,85 @@ def never_tests_the_start(*arguments: Any) -> Run:
     "Is the gradient tested at every point, the last included?",
     *STOP,
 )
-def never_tests_the_last_point(*arguments: Any) -> Run:
-    points, status = loop(arguments)
-    return points, "max_iter" if len(points) > arguments[-1] else status
+def never_tests_the_last_point(
+    f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int
+) -> Run:
+    points, status = loop(f, grad, x0, step, tol, max_iter)
+    if len(points) > max_iter:
+        status = "max_iter"
+    return points, status
 
 
 @exercise.mistake("You take one step too few. Does `max_iter` count steps, or points?", *STOP)
-def counts_points_as_steps(*arguments: Any) -> Run:
-    return loop((*arguments[:-1], arguments[-1] - 1))
+def counts_points_as_steps(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter - 1)
 
 
 @exercise.mistake("You take one step too many. How many have you taken when you first test the cap?", *STOP)
-def one_step_too_many(*arguments: Any) -> Run:
-    return loop((*arguments[:-1], arguments[-1] + 1))
+def one_step_too_many(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter + 1)
 
 
 @exercise.mistake(
     "You repeat one point until `max_iter`. If a step leaves x where it was, what will the next one do?",
     *STALL,
 )
-def never_stalls(*arguments: Any) -> Run:
-    return loop(arguments, stuck=lambda x, new, t: False)
+def never_stalls(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter, stuck=lambda x, new, t: False)
 
 
 @exercise.mistake("You notice a step of 0, but not one that rounding swallows. What is 5 + 1e-30?", *STALL)
-def stalls_only_on_zero(*arguments: Any) -> Run:
-    return loop(arguments, stuck=lambda x, new, t: t == 0)
+def stalls_only_on_zero(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter, stuck=lambda x, new, t: t == 0)
 
 
 @exercise.mistake("You report stalled after a small move. Is nearly equal the same as equal?", *STALL)
-def stalls_on_a_small_move(*arguments: Any) -> Run:
-    return loop(arguments, stuck=lambda x, new, t: np.allclose(x, new))
+def stalls_on_a_small_move(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter, stuck=lambda x, new, t: np.allclose(x, new))
 
 
 @exercise.mistake("You report stalled after a tiny move. If x is tiny too, does rounding swallow it?", *STALL)
-def stalls_below_a_fixed_length(*arguments: Any) -> Run:
-    return loop(arguments, stuck=lambda x, new, t: np.linalg.norm(new - x) < 1e-15)
+def stalls_below_a_fixed_length(
+    f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int
+) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter, stuck=lambda x, new, t: np.linalg.norm(new - x) < 1e-15)
 
 
 @exercise.mistake("You report stalled when one coordinate stays put. Can the others still move?", *STALL)
-def stalls_on_one_coordinate(*arguments: Any) -> Run:
-    return loop(arguments, stuck=lambda x, new, t: (x == new).any())
+def stalls_on_one_coordinate(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter, stuck=lambda x, new, t: (x == new).any())
 
 
 @exercise.mistake("You report stalled whenever f fails to fall. Can x still be moving then?", *STALL)
-def stalls_unless_f_falls(f: Any, *others: Any) -> Run:
-    return loop((f, *others), stuck=lambda x, new, t: f(new) >= f(x))
+def stalls_unless_f_falls(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    return loop(f, grad, x0, step, tol, max_iter, stuck=lambda x, new, t: f(new) >= f(x))
 
 
 @exercise.mistake("A stalled run ends with the same point twice. Is a move to nowhere a step?", *STALL)
-def records_the_stalled_point(*arguments: Any) -> Run:
-    points, status = loop(arguments)
-    return np.vstack([points, points[-1]]) if status == "stalled" else points, status
+def records_the_stalled_point(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    points, status = loop(f, grad, x0, step, tol, max_iter)
+    if status == "stalled":
+        points = np.vstack([points, points[-1]])
+    return points, status
 
 
 @exercise.mistake(
     "The caller's `x0` has changed after the call. Is your `x` a copy of it, or another name for it?", *RECORD
 )
-def overwrites_the_start(*arguments: Any) -> Run:
-    points, status = loop(arguments)
-    arguments[2][:] = points[-1]
+def overwrites_the_start(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
+    points, status = loop(f, grad, x0, step, tol, max_iter)
+    x0[:] = points[-1]
     return points, status
 
 
 @exercise.alternative
 def by_recursion(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> list[Any]:
     d = -grad(x0)
-    if (length := np.sqrt(sum(d**2))) <= tol or max_iter == 0:
-        return [[list(x0)], "converged" if length <= tol else "max_iter"]
+    length = np.sqrt(sum(d**2))
+    if length <= tol:
+        return [[list(x0)], "converged"]
+    if max_iter == 0:
+        return [[list(x0)], "max_iter"]
     x = x0 + step(lambda t: f(x0 + d * t), -(length**2)) * d
     if list(x) == list(x0):
         return [[list(x0)], "stalled"]

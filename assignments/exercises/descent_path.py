@@ -25,7 +25,8 @@ from ._paths import (
 def descent_path(grad: Gradient, x0: Any, lr: float, steps: int) -> Array:
     points = oc.gradient_descent(oc.Problem(lambda x: 0.0, grad), x0, lr, tol=0, max_iter=steps).points
     # The library stops once x can no longer move, so the rows that are left repeat its last.
-    return np.pad(points, [(0, steps + 1 - len(points)), (0, 0)], mode="edge")
+    rows_left = steps + 1 - len(points)
+    return np.pad(points, [(0, rows_left), (0, 0)], mode="edge")
 
 
 def on_bowl(x0: Any, lr: float, steps: int) -> Call:
@@ -34,7 +35,9 @@ def on_bowl(x0: Any, lr: float, steps: int) -> Call:
 
 def anywhere(rng: Generator) -> Call:
     f, grad, x0 = valley(rng)
-    return Call(grad, x0, round(rng.uniform(0.02, 0.15), 3), int(rng.integers(3, 11))).noting(f=f)
+    lr = round(rng.uniform(0.02, 0.15), 3)
+    steps = int(rng.integers(3, 11))
+    return Call(grad, x0, lr, steps).noting(f=f)
 
 
 def from_integers(rng: Generator) -> Call:
@@ -44,7 +47,10 @@ def from_integers(rng: Generator) -> Call:
 
 
 def diverging(rng: Generator) -> Call:
-    return on_bowl(rng.uniform(1, 9, 2).round(2), round(rng.uniform(0.6, 1), 2), int(rng.integers(3, 9)))
+    x0 = rng.uniform(1, 9, 2).round(2)
+    lr = round(rng.uniform(0.6, 1), 2)
+    steps = int(rng.integers(3, 9))
+    return on_bowl(x0, lr, steps)
 
 
 START = np.array([-5.0, -5.0])

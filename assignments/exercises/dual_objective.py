@@ -6,15 +6,19 @@ from numpy.random import Generator
 import optcourse as oc
 from optgrade.authoring import Call, Check, Exercise
 
-from ._svm import FORBID, Array, on_a_line, under_way
+from ._svm import FORBID, Array, State, on_a_line, under_way
 
 SECTION = ("07", "The dual objective")
 
 THREE = on_a_line([1, 2, 4], [-1, 1, 1], [0.75, 0.5, 0.25], 1.0)
 
 
+def call(state: State) -> Call:
+    return Call(state.K, state.y, state.alpha)
+
+
 def feasible(rng: Generator) -> Call:
-    return Call(*under_way(rng)[:3])
+    return call(under_way(rng))
 
 
 def unbalanced(rng: Generator) -> Call:
@@ -28,7 +32,7 @@ exercise = Exercise(
         Check(
             "is right for feasible multipliers",
             2,
-            [Call(*THREE[:3]), Call(*on_a_line([1, 1], [-1, 1], [1, 1], 1.0)[:3])],
+            [call(THREE), call(on_a_line([1, 1], [-1, 1], [1, 1], 1.0))],
             feasible,
         ),
         Check(
@@ -37,7 +41,7 @@ exercise = Exercise(
             [Call(THREE.K, THREE.y, np.array([0.5, 2.0, 0.25]))],
             unbalanced,
         ),
-        Check("leaves its arguments unchanged", 1, [Call(*THREE[:3])], feasible, count=2, unchanged=True),
+        Check("leaves its arguments unchanged", 1, [call(THREE)], feasible, count=2, unchanged=True),
     ],
     forbid=FORBID,
 )

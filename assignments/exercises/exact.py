@@ -26,7 +26,8 @@ def with_minimum(low: float, high: float) -> Callable[[Generator], Call]:
     """Draw a φ that is no parabola. It is finite for all t ≥ 0, and its bottom is sharp enough to find."""
 
     def draw(rng: Generator) -> Call:
-        a, b = three_figures(low * (high / low) ** rng.random()), round(rng.uniform(1, 9), 1)
+        a = three_figures(low * (high / low) ** rng.random())
+        b = round(rng.uniform(1, 9), 1)
         shapes = [
             (f"{b} * ((t / {a})**4 - 4 * t / {a})", -4 * b / a),
             (f"np.sqrt(1 + {b} * (t / {a} - 1)**2)", -b / a / math.sqrt(1 + b)),
@@ -50,8 +51,10 @@ def near_enough(got: Any, expected: Any, given: Any) -> str | None:
     # A little over the stated 1e-4, since the reference has an error of its own.
     if error <= 1.01e-4:
         return None
-    aside = " The error is below 0.0001 only in absolute terms." if error * expected < 1e-4 else ""
-    return f"Its relative error is {error:.3g}, and at most 0.0001 is allowed.{aside}"
+    message = f"Its relative error is {error:.3g}, and at most 0.0001 is allowed."
+    if error * expected < 1e-4:
+        message += " The error is below 0.0001 only in absolute terms."
+    return message
 
 
 def kind_of_miss(got: Any, expected: Any, given: Any) -> Any:
@@ -118,7 +121,10 @@ SECTION = ("04", "Bracketing the minimum")
 def thirds(phi: Line, low: float, high: float, width: float) -> float:
     while high - low > width:
         left, right = (2 * low + high) / 3, (low + 2 * high) / 3
-        low, high = (low, right) if phi(left) < phi(right) else (left, high)
+        if phi(left) < phi(right):
+            high = right
+        else:
+            low = left
     return (low + high) / 2
 
 
@@ -160,7 +166,9 @@ def searches_only_up_to_a_thousand(phi: Line, slope: float) -> float:
 )
 def bracket_starts_too_late(phi: Line, slope: float) -> float:
     low = doubled(phi)
-    return max(oc.exact(phi, slope), low if low > 1 else 0.0)
+    if low == 1:
+        low = 0.0
+    return max(oc.exact(phi, slope), low)
 
 
 @exercise.mistake(
@@ -178,7 +186,9 @@ def bracket_ends_too_soon(phi: Line, slope: float) -> float:
     *SECTION,
 )
 def absolute_tolerance(phi: Line, slope: float) -> float:
-    return thirds(phi, 0.0, 2 * doubled(phi), 1e-6) if slope < 0 else oc.exact(phi, slope)
+    if slope >= 0:
+        raise ValueError(slope)
+    return thirds(phi, 0.0, 2 * doubled(phi), 1e-6)
 
 
 @exercise.mistake(
@@ -186,7 +196,10 @@ def absolute_tolerance(phi: Line, slope: float) -> float:
     *SECTION,
 )
 def assumes_a_parabola(phi: Line, slope: float) -> float:
-    return -slope / (2 * (phi(1.0) - phi(0.0) - slope)) if slope < 0 else oc.exact(phi, slope)
+    if slope >= 0:
+        raise ValueError(slope)
+    curvature = 2 * (phi(1.0) - phi(0.0) - slope)
+    return -slope / curvature
 
 
 @exercise.mistake("You return the least value of φ. Is a step a height, or a place on the line?", *SECTION)
@@ -200,7 +213,9 @@ def returns_the_value(phi: Line, slope: float) -> float:
     "Uphill slopes",
 )
 def accepts_uphill(phi: Line, slope: float) -> float:
-    return oc.exact(phi, slope) if slope < 0 else 0.0
+    if slope >= 0:
+        return 0.0
+    return oc.exact(phi, slope)
 
 
 @exercise.mistake(
@@ -209,7 +224,9 @@ def accepts_uphill(phi: Line, slope: float) -> float:
     "Uphill slopes",
 )
 def accepts_zero_slope(phi: Line, slope: float) -> float:
-    return oc.exact(phi, slope) if slope else 0.0
+    if slope == 0:
+        return 0.0
+    return oc.exact(phi, slope)
 
 
 @exercise.alternative
@@ -226,7 +243,10 @@ def bisecting_the_slope(phi: Line, slope: float) -> float:
     low, high = 1e-4, 1e4
     while high / low > 1.0001:
         t = math.sqrt(low * high)
-        low, high = (low, t) if phi(t * 1.00001) > phi(t * 0.99999) else (t, high)
+        if phi(t * 1.00001) > phi(t * 0.99999):
+            high = t
+        else:
+            low = t
     return math.sqrt(low * high)
 
 

@@ -36,7 +36,8 @@ def curving_down(rng: Generator) -> Call:
     return Call(-A, g, d)
 
 
-SLANTED, SADDLE = [[2, 1], [1, 3]], [[1, 0], [0, -1]]
+SLANTED = [[2, 1], [1, 3]]
+SADDLE = [[1, 0], [0, -1]]
 
 exercise = Exercise(
     oc.exact_quadratic,
@@ -100,7 +101,7 @@ def negative_step(A: Array, g: Array, d: Array) -> float:
 
 @exercise.mistake("Your step is the one for d = −g, whatever `d` is. What is φ′(0) along `d`?", *SECTION)
 def assumes_steepest(A: Array, g: Array, d: Array) -> float:
-    oc.exact_quadratic(A, g, d)
+    oc.exact_quadratic(A, g, d)  # Refuse what the reference refuses.
     return float(g @ g / (g @ A @ g))
 
 
@@ -126,7 +127,7 @@ def half_the_step(A: Array, g: Array, d: Array) -> float:
     *SECTION,
 )
 def multiplies_entrywise(A: Array, g: Array, d: Array) -> float:
-    oc.exact_quadratic(A, g, d)
+    oc.exact_quadratic(A, g, d)  # Refuse what the reference refuses.
     return float(-(g @ d) / np.sum(d * A * d))
 
 
@@ -145,7 +146,9 @@ def accepts_uphill(A: Array, g: Array, d: Array) -> float:
     "Descent directions",
 )
 def accepts_zero_slope(A: Array, g: Array, d: Array) -> float:
-    return oc.exact_quadratic(A, g, d) if g @ d else 0.0
+    if g @ d == 0:
+        return 0.0
+    return oc.exact_quadratic(A, g, d)
 
 
 @exercise.mistake(
@@ -157,7 +160,9 @@ def accepts_negative_curvature(A: Array, g: Array, d: Array) -> float:
 
 @exercise.mistake("You raise no ValueError when dᵀAd = 0. What shape is φ then?", *SECTION)
 def accepts_zero_curvature(A: Array, g: Array, d: Array) -> float:
-    return oc.exact_quadratic(A, g, d) if d @ A @ d else np.inf
+    if d @ A @ d == 0:
+        return np.inf
+    return oc.exact_quadratic(A, g, d)
 
 
 @exercise.mistake(
@@ -166,7 +171,9 @@ def accepts_zero_curvature(A: Array, g: Array, d: Array) -> float:
     *SECTION,
 )
 def tests_the_sign_of_the_step(A: Array, g: Array, d: Array) -> float:
-    return oc.exact_quadratic(-A, -g, d) if g @ d > 0 else oc.exact_quadratic(A, g, d)
+    if g @ d > 0:
+        return oc.exact_quadratic(-A, -g, d)
+    return oc.exact_quadratic(A, g, d)
 
 
 @exercise.mistake(

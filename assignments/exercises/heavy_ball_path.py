@@ -30,7 +30,8 @@ AVERAGED = Function(
 
 def heavy_ball_path(grad: Gradient, x0: Any, lr: float, beta: float, steps: int, update: Any) -> Array:
     """Not `oc.heavy_ball`, which stops at a zero gradient even if the ball is still moving."""
-    points, v = [np.array(x0, float)], np.zeros(len(x0))
+    points = [np.array(x0, float)]
+    v = np.zeros(len(x0))
     for _ in range(steps):
         x, v = update(points[-1], v, grad(points[-1]), lr, beta)
         points.append(x)
@@ -44,13 +45,14 @@ def on_bowl(x0: Any, lr: float, beta: float, steps: int, update: Function = CLAS
 def anywhere(rng: Generator, update: Function = CLASSICAL) -> Call:
     f, grad, x0 = valley(rng)
     lr, beta = rng.uniform([0.02, 0.3], [0.15, 0.95]).round(3).tolist()
-    return Call(grad, x0, lr, beta, int(rng.integers(3, 9)), update).noting(f=f)
+    steps = int(rng.integers(3, 9))
+    return Call(grad, x0, lr, beta, steps, update).noting(f=f)
 
 
 def from_integers(rng: Generator) -> Call:
     call = anywhere(rng)
-    grad, x0, *others = call.args
-    return Call(grad, whole_numbers(rng, x0), *others).noting(**call.notes, only_end=True)
+    grad, x0, lr, beta, steps, update = call.args
+    return Call(grad, whole_numbers(rng, x0), lr, beta, steps, update).noting(**call.notes, only_end=True)
 
 
 START = np.array([-5.0, -5.0])
@@ -99,7 +101,8 @@ exercise = Exercise(
     forbid=[oc.heavy_ball, oc.nesterov, oc.momentum_update],
 )
 
-CARRYING, RECORD = ("05", "Carrying the velocity"), ("03", "Recording the path")
+CARRYING = ("05", "Carrying the velocity")
+RECORD = ("03", "Recording the path")
 
 
 @exercise.mistake(
@@ -107,15 +110,20 @@ CARRYING, RECORD = ("05", "Carrying the velocity"), ("03", "Recording the path")
     *CARRYING,
 )
 def drops_the_velocity(grad: Gradient, x0: Any, lr: float, beta: float, steps: int, update: Any) -> Array:
-    return heavy_ball_path(grad, x0, lr, beta, steps, lambda x, v, *rest: update(x, 0 * v, *rest))
+    def update_from_rest(x: Array, v: Array, g: Array, lr: float, beta: float) -> Any:
+        return update(x, 0 * v, g, lr, beta)
+
+    return heavy_ball_path(grad, x0, lr, beta, steps, update_from_rest)
 
 
 @exercise.mistake(
     "After a right first step, your ball speeds up in a straight line. Where do you take the gradient?",
     *CARRYING,
 )
-def keeps_the_first_gradient(grad: Gradient, x0: Any, *others: Any) -> Array:
-    return heavy_ball_path(lambda x: grad(x0), x0, *others)
+def keeps_the_first_gradient(
+    grad: Gradient, x0: Any, lr: float, beta: float, steps: int, update: Any
+) -> Array:
+    return heavy_ball_path(lambda x: grad(x0), x0, lr, beta, steps, update)
 
 
 @exercise.mistake(
@@ -124,16 +132,18 @@ def keeps_the_first_gradient(grad: Gradient, x0: Any, *others: Any) -> Array:
     "Nesterov's look-ahead",
 )
 def looks_ahead(grad: Gradient, x0: Any, lr: float, beta: float, steps: int, update: Any) -> Array:
-    return heavy_ball_path(
-        grad, x0, lr, beta, steps, lambda x, v, g, *rest: update(x, v, grad(x + beta * v), *rest)
-    )
+    def update_looking_ahead(x: Array, v: Array, g: Array, lr: float, beta: float) -> Any:
+        return update(x, v, grad(x + beta * v), lr, beta)
+
+    return heavy_ball_path(grad, x0, lr, beta, steps, update_looking_ahead)
 
 
 @exercise.mistake("Your ball starts with the velocity `x0`. What is its velocity at rest?", *CARRYING)
 def starts_with_velocity_x0(
     grad: Gradient, x0: Any, lr: float, beta: float, steps: int, update: Any
 ) -> Array:
-    points, v = [np.array(x0, float)], np.array(x0, float)
+    points = [np.array(x0, float)]
+    v = np.array(x0, float)
     for _ in range(steps):
         x, v = update(points[-1], v, grad(points[-1]), lr, beta)
         points.append(x)
@@ -148,21 +158,23 @@ def ignores_update(grad: Gradient, x0: Any, lr: float, beta: float, steps: int, 
 
 
 @exercise.mistake("Your path begins after the first step. How many points do three steps visit?", *RECORD)
-def omits_the_start(*arguments: Any) -> Array:
-    return np.array(list(heavy_ball_path(*arguments)[1:]))
+def omits_the_start(grad: Gradient, x0: Any, lr: float, beta: float, steps: int, update: Any) -> Array:
+    return np.array(list(heavy_ball_path(grad, x0, lr, beta, steps, update)[1:]))
 
 
 @exercise.mistake("Your path is one point short at its end. How many points do three steps visit?", *RECORD)
-def one_step_short(*arguments: Any) -> Array:
-    return np.array(list(heavy_ball_path(*arguments)[:-1]))
+def one_step_short(grad: Gradient, x0: Any, lr: float, beta: float, steps: int, update: Any) -> Array:
+    return np.array(list(heavy_ball_path(grad, x0, lr, beta, steps, update)[:-1]))
 
 
 @exercise.mistake(
     "Every row is the last point. Does each step make a new array, or overwrite one that you have stored?",
     *RECORD,
 )
-def every_row_is_the_last_point(*arguments: Any) -> Array:
-    path = heavy_ball_path(*arguments)
+def every_row_is_the_last_point(
+    grad: Gradient, x0: Any, lr: float, beta: float, steps: int, update: Any
+) -> Array:
+    path = heavy_ball_path(grad, x0, lr, beta, steps, update)
     return np.array([path[-1]] * len(path))
 
 
@@ -184,15 +196,16 @@ TRUNCATED = (
 
 @exercise.mistake(TRUNCATED, "03", "Integer starts")
 def steps_between_integers(grad: Gradient, x0: Any, lr: float, beta: float, steps: int, update: Any) -> Array:
-    path, v = np.array([x0] * (steps + 1)), np.zeros(len(x0))
+    path = np.array([x0] * (steps + 1))
+    v = np.zeros(len(x0))
     for k in range(steps):
         path[k + 1], v = update(path[k], v, grad(path[k]), lr, beta)
     return path
 
 
 @exercise.mistake(TRUNCATED, "03", "Integer starts")
-def stores_integers(grad: Gradient, x0: Any, *others: Any) -> Array:
-    return heavy_ball_path(grad, x0, *others).astype(np.asarray(x0).dtype)
+def stores_integers(grad: Gradient, x0: Any, lr: float, beta: float, steps: int, update: Any) -> Array:
+    return heavy_ball_path(grad, x0, lr, beta, steps, update).astype(np.asarray(x0).dtype)
 
 
 @exercise.mistake(
@@ -200,8 +213,8 @@ def stores_integers(grad: Gradient, x0: Any, *others: Any) -> Array:
     "03",
     "Integer starts",
 )
-def overwrites_the_start(grad: Gradient, x0: Any, *others: Any) -> Array:
-    path = heavy_ball_path(grad, x0, *others)
+def overwrites_the_start(grad: Gradient, x0: Any, lr: float, beta: float, steps: int, update: Any) -> Array:
+    path = heavy_ball_path(grad, x0, lr, beta, steps, update)
     np.asarray(x0, float)[:] = path[-1]
     return path
 
@@ -221,5 +234,6 @@ def in_one_table(grad: Gradient, x0: Any, lr: float, beta: float, steps: int, up
     states = np.zeros((steps + 1, 2, len(x0)))
     states[0, 0] = x0
     for k in range(steps):
-        states[k + 1] = update(*states[k], grad(states[k, 0]), lr, beta)
+        x, v = states[k]
+        states[k + 1] = update(x, v, grad(x), lr, beta)
     return states[:, 0]

@@ -27,16 +27,20 @@ def hessian_test(hess: Any, points: Any) -> Found:
 
 def accept(got: Any, expected: Any, given: Any) -> str | None:
     if got is None:
-        return None if expected is None else f"It returned None, but the test fails at points[{expected[0]}]."
+        if expected is None:
+            return None
+        return f"It returned None, but the test fails at points[{expected[0]}]."
     index, direction = got
     if expected is None:
         return "No eigenvalue here is below −1e-9, so it should return None."
-    if np.asarray(index).item() != expected[0]:
-        return f"The first point that fails has index {expected[0]}."
+    expected_index, expected_direction = expected
+    if np.asarray(index).item() != expected_index:
+        return f"The first point that fails has index {expected_index}."
     if not hasattr(given, "with_direction"):
         return None
-    d = np.reshape(direction, expected[1].shape)
-    if min(np.abs(d - expected[1]).max(), np.abs(d + expected[1]).max()) <= 1e-6:
+    d = np.reshape(direction, expected_direction.shape)
+    error = min(np.abs(d - expected_direction).max(), np.abs(d + expected_direction).max())
+    if error <= 1e-6:
         return None
     return "The index is right, but the direction is not the expected one, or its negative."
 
@@ -46,10 +50,13 @@ def symptom(got: Any, expected: Any, given: Any) -> Any:
         return "nothing found"
     if expected is None or got[0] != expected[0]:
         return got[0]
-    d, H = np.ravel(got[1]), given.hess(given.points[expected[0]])
+    d = np.ravel(got[1])
+    H = given.hess(given.points[expected[0]])
     if not np.isclose(d @ d, 1):
         return "not of length 1"
-    return "another eigenvector" if np.allclose(H @ d, (d @ H @ d) * d) else "not an eigenvector"
+    if np.allclose(H @ d, (d @ H @ d) * d):
+        return "another eigenvector"
+    return "not an eigenvector"
 
 
 def symmetric(rng: Generator, size: int, diagonal: float) -> Any:
@@ -59,12 +66,14 @@ def symmetric(rng: Generator, size: int, diagonal: float) -> Any:
 
 def coupled(rng: Generator, size: int, fails: bool = True) -> Call:
     """Draw Hessians with a positive diagonal, and eigenvalues that are clear of zero and of each other."""
+    diagonal = 3 if fails else 2 * size
     while True:
-        hess = Function("lambda x: A + np.diag(x)", A=symmetric(rng, size, 3 if fails else 2 * size))
+        hess = Function("lambda x: A + np.diag(x)", A=symmetric(rng, size, diagonal))
         points = rng.uniform(-2.5, 2.5, (4, size)).round(1)
         spectra = np.linalg.eigvalsh([hess(x) for x in points])
-        clear = np.abs(spectra).min() > 0.05 and np.diff(spectra).min() > 0.05
-        if clear and (spectra.min() < 0) == fails:
+        well_separated = np.abs(spectra).min() > 0.05 and np.diff(spectra).min() > 0.05
+        some_negative = spectra.min() < 0
+        if well_separated and some_negative == fails:
             return Call(hess, points)
 
 
@@ -74,13 +83,17 @@ def for_the_direction(rng: Generator) -> Call:
         call = coupled(rng, 3)
         hess, points = call.args
         found = hessian_test(hess, points)
-        if found and np.linalg.eigvals(hess(points[found[0]])).argmin():
+        if found is None:
+            continue
+        index, _ = found
+        if np.linalg.eigvals(hess(points[index])).argmin() != 0:
             return call.noting(with_direction=True)
 
 
 def separable(rng: Generator, fails: bool = True) -> Call:
     """Draw diagonal Hessians. One coordinate is bad at two of the points, and worse at the second."""
-    size, edge = rng.integers(1, 4), round(rng.uniform(-2, 2), 1)
+    size = rng.integers(1, 4)
+    edge = round(rng.uniform(-2, 2), 1)
     points = edge + rng.uniform(0.5, 3, (6, size))
     if fails:
         rows = np.sort(rng.choice(6, 2, replace=False))
@@ -154,7 +167,8 @@ exercise = Exercise(
 
 def scan(hess: Any, points: Any, fails: Callable[[Any], Any]) -> Found:
     for index, x in enumerate(points):
-        if fails(H := hess(x)):
+        H = hess(x)
+        if fails(H):
             return index, np.linalg.eigh(H).eigenvectors[:, 0]
     return None
 
@@ -231,7 +245,10 @@ def stops_at_the_first_point(hess: Any, points: Any) -> Found:
 def returns_the_worst_point(hess: Any, points: Any) -> Found:
     worst = int(np.argmin([np.linalg.eigvalsh(hess(x))[0] for x in points]))
     found = hessian_test(hess, points[[worst]])
-    return found and (worst, found[1])
+    if found is None:
+        return None
+    _, direction = found
+    return worst, direction
 
 
 @exercise.mistake(
@@ -241,7 +258,10 @@ def returns_the_worst_point(hess: Any, points: Any) -> Found:
 )
 def returns_the_last_point(hess: Any, points: Any) -> Found:
     found = hessian_test(hess, points[::-1])
-    return found and (len(points) - 1 - found[0], found[1])
+    if found is None:
+        return None
+    index_from_the_end, direction = found
+    return len(points) - 1 - index_from_the_end, direction
 
 
 @exercise.mistake(
@@ -251,7 +271,10 @@ def returns_the_last_point(hess: Any, points: Any) -> Found:
 )
 def takes_a_row(hess: Any, points: Any) -> Found:
     found = hessian_test(hess, points)
-    return found and (found[0], np.linalg.eigh(hess(points[found[0]])).eigenvectors[0])
+    if found is None:
+        return None
+    index, _ = found
+    return index, np.linalg.eigh(hess(points[index])).eigenvectors[0]
 
 
 @exercise.mistake(
@@ -261,7 +284,10 @@ def takes_a_row(hess: Any, points: Any) -> Found:
 )
 def takes_another_eigenvector(hess: Any, points: Any) -> Found:
     found = hessian_test(hess, points)
-    return found and (found[0], np.linalg.eigh(hess(points[found[0]])).eigenvectors[:, -1])
+    if found is None:
+        return None
+    index, _ = found
+    return index, np.linalg.eigh(hess(points[index])).eigenvectors[:, -1]
 
 
 @exercise.mistake(
@@ -269,17 +295,24 @@ def takes_another_eigenvector(hess: Any, points: Any) -> Found:
     *HESSIAN,
 )
 def takes_any_negative_eigenvalue(hess: Any, points: Any) -> Found:
-    if not (found := hessian_test(hess, points)):
+    found = hessian_test(hess, points)
+    if found is None:
         return None
-    values, vectors = np.linalg.eig(hess(points[found[0]]))
-    return found[0], vectors.real[:, np.argmax(values.real < -1e-9)]
+    index, _ = found
+    values, vectors = np.linalg.eig(hess(points[index]))
+    first_negative = np.argmax(values.real < -1e-9)
+    return index, vectors.real[:, first_negative]
 
 
 @exercise.alternative
 def unsorted_and_all_at_once(hess: Any, points: Any) -> Any:
     values, vectors = np.linalg.eig(np.array([hess(x) for x in points]))
-    bad = np.flatnonzero(values.real.min(axis=1) < -1e-9 * np.abs(values).max(axis=1))
-    return [bad[0], list(-vectors[bad[0], :, values[bad[0]].argmin()])] if bad.size else None
+    failing = np.flatnonzero(values.real.min(axis=1) < -1e-9 * np.abs(values).max(axis=1))
+    if failing.size == 0:
+        return None
+    index = failing[0]
+    direction = -vectors[index, :, values[index].argmin()]
+    return [index, list(direction)]
 
 
 @exercise.alternative
@@ -289,5 +322,7 @@ def by_cholesky(hess: Any, points: Any) -> Found:
         try:
             np.linalg.cholesky(H + 1e-9 * np.eye(len(H)))
         except np.linalg.LinAlgError:
-            return index, np.linalg.svd(np.abs(H).sum() * np.eye(len(H)) - H).Vh[0]
+            # The least eigenvalue of H becomes the greatest singular value.
+            reflected = np.abs(H).sum() * np.eye(len(H)) - H
+            return index, np.linalg.svd(reflected).Vh[0]
     return None

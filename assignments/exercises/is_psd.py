@@ -38,17 +38,21 @@ def indefinite(rng: Generator) -> Any:
             return K
 
 
-def lopsided(rng: Generator, side: int) -> Call:
+def lopsided(rng: Generator, *, above_diagonal: bool) -> Call:
     """Change one entry, so little that either triangle would still give a definite matrix."""
     K = definite(rng)
-    i, j = np.sort(rng.choice(len(K), 2, replace=False))[::side]
-    K[i, j] += 0.5
+    i, j = np.sort(rng.choice(len(K), 2, replace=False))
+    if above_diagonal:
+        K[i, j] += 0.5
+    else:
+        K[j, i] += 0.5
     return Call(K)
 
 
 def near_the_threshold(rng: Generator, scale: float, ratio: float) -> Call:
     """Make the smallest eigenvalue −ratio times the threshold, by shifting a singular matrix."""
-    K, tol = gram(rng, 4, 2), float(rng.choice([1e-4, 1e-3, 1e-2]))
+    K = gram(rng, size=4, rank=2)
+    tol = float(rng.choice([1e-4, 1e-3, 1e-2]))
     shift = float(f"{ratio * tol * np.linalg.norm(K, 2):.2g}")
     return Call(scale * (K - shift * np.eye(4)), tol=tol)
 
@@ -82,7 +86,9 @@ exercise = Exercise(
             1,
             [case([2, 1], [0, 2]), case([2, 1], [1, 2])],
             in_turn(
-                lambda rng: lopsided(rng, 1), lambda rng: lopsided(rng, -1), lambda rng: Call(definite(rng))
+                lambda rng: lopsided(rng, above_diagonal=True),
+                lambda rng: lopsided(rng, above_diagonal=False),
+                lambda rng: Call(definite(rng)),
             ),
             count=3,
         ),
@@ -99,8 +105,8 @@ exercise = Exercise(
                 case([1, 0, 0], [0, 1, 0], [0, 0, -0.012], tol=0.01),
             ],
             in_turn(
-                lambda rng: near_the_threshold(rng, 100, 0.8),
-                lambda rng: near_the_threshold(rng, 1e-4, 1.25),
+                lambda rng: near_the_threshold(rng, scale=100, ratio=0.8),
+                lambda rng: near_the_threshold(rng, scale=1e-4, ratio=1.25),
             ),
             count=2,
         ),
@@ -170,7 +176,8 @@ def no_tolerance(K: Any, tol: float = 1e-10) -> bool:
     *TESTING,
 )
 def absolute_tolerance(K: Any, tol: float = 1e-10) -> bool:
-    return symmetric(K) and spectrum(K)[0] >= -tol
+    least, _ = spectrum(K)
+    return symmetric(K) and least >= -tol
 
 
 @exercise.mistake(
@@ -188,7 +195,8 @@ def ignores_tol(K: Any, tol: float = 1e-10) -> bool:
     *TESTING,
 )
 def scales_by_all_the_eigenvalues(K: Any, tol: float = 1e-10) -> bool:
-    return symmetric(K) and spectrum(K)[0] >= -tol * np.linalg.norm(K)
+    least, _ = spectrum(K)
+    return symmetric(K) and least >= -tol * np.linalg.norm(K)
 
 
 @exercise.mistake(
@@ -204,7 +212,9 @@ def reads_the_entries(K: Any, tol: float = 1e-10) -> bool:
     "You accept any symmetric matrix with one eigenvalue that is not negative. How many must pass?", *PSD
 )
 def reads_the_largest_eigenvalue(K: Any, tol: float = 1e-10) -> bool:
-    return symmetric(K) and np.linalg.eigvalsh(K)[-1] >= -tol * spectrum(K)[1]
+    _, size = spectrum(K)
+    greatest = np.linalg.eigvalsh(K)[-1]
+    return symmetric(K) and greatest >= -tol * size
 
 
 @exercise.mistake(
@@ -214,7 +224,8 @@ def reads_the_largest_eigenvalue(K: Any, tol: float = 1e-10) -> bool:
 )
 def rescales_in_place(K: Any, tol: float = 1e-10) -> bool:
     verdict = oc.is_psd(K, tol)
-    K /= np.abs(K).max() or 1
+    if K.any():
+        K /= np.abs(K).max()
     return verdict
 
 

@@ -28,7 +28,9 @@ def some_bound(rng: Generator) -> Call:
 def at_or_near_the_optimum(rng: Generator) -> Call:
     """Half of these have a higher C than they were solved for, which lets the bound vectors move again."""
     K, y, alpha, C = optimal_with_none_free(rng)
-    return Call(K, y, alpha, C if rng.random() < 0.5 else 2 * C)
+    if rng.random() >= 0.5:
+        C = 2 * C
+    return Call(K, y, alpha, C)
 
 
 exercise = Exercise(
@@ -111,7 +113,8 @@ def no_upper_bound(K: Array, y: Array, alpha: Array, C: float) -> float:
     *SECTION,
 )
 def can_be_negative(K: Array, y: Array, alpha: Array, C: float) -> float:
-    return difference(oc.residuals(K, y, alpha), *oc.movable(y, alpha, C))
+    up, down = oc.movable(y, alpha, C)
+    return difference(oc.residuals(K, y, alpha), up, down)
 
 
 @exercise.mistake(
@@ -127,7 +130,8 @@ def absolute_value(K: Array, y: Array, alpha: Array, C: float) -> float:
     "The clipped step",
 )
 def scores_without_labels(K: Array, y: Array, alpha: Array, C: float) -> float:
-    return max(0, difference(y - K @ alpha, *oc.movable(y, alpha, C)))
+    up, down = oc.movable(y, alpha, C)
+    return max(0, difference(y - K @ alpha, up, down))
 
 
 @exercise.mistake(
@@ -136,7 +140,8 @@ def scores_without_labels(K: Array, y: Array, alpha: Array, C: float) -> float:
     *SECTION,
 )
 def multiplies_by_the_masks(K: Array, y: Array, alpha: Array, C: float) -> float:
-    r, (up, down) = oc.residuals(K, y, alpha), oc.movable(y, alpha, C)
+    r = oc.residuals(K, y, alpha)
+    up, down = oc.movable(y, alpha, C)
     return max(0, (r * up).max() - (r * down).min())
 
 

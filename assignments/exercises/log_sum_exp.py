@@ -30,7 +30,9 @@ def far_out(rng: Generator, sign: int) -> Any:
 
 
 def far_apart(rng: Generator) -> Call:
-    return Call(rng.permutation(np.append(near(rng, rng.uniform(-10, 10)), far_out(rng, -1))))
+    moderate = near(rng, rng.uniform(-10, 10))
+    very_negative = far_out(rng, sign=-1)
+    return Call(rng.permutation(np.append(moderate, very_negative)))
 
 
 def cases(*rows: list[float]) -> list[Call]:
@@ -47,14 +49,14 @@ exercise = Exercise(
             "does not overflow",
             2,
             cases([1000, 1000], [19999, 20000, 19997]),
-            lambda rng: Call(far_out(rng, 1)),
+            lambda rng: Call(far_out(rng, sign=1)),
             count=3,
         ),
         Check(
             "does not underflow",
             2,
             cases([-1000, -1000], [-20001, -20000, -20003]),
-            lambda rng: Call(far_out(rng, -1)),
+            lambda rng: Call(far_out(rng, sign=-1)),
             count=3,
         ),
         Check(

@@ -18,13 +18,18 @@ def state(x: list[float], v: list[float], g: list[float], lr: float, beta: float
 
 
 def moving(rng: Generator) -> Call:
-    x, v, g = (rng.uniform(0.5, 5, (3, rng.integers(1, 6))) * rng.choice([-1, 1], (3, 1))).round(2)
-    return Call(x, v, g, round(rng.uniform(0.01, 0.6), 3), round(rng.uniform(0.1, 0.95), 2))
+    n = rng.integers(1, 6)
+    sizes = rng.uniform(0.5, 5, (3, n))
+    signs = rng.choice([-1, 1], (3, 1))
+    x, v, g = (sizes * signs).round(2)
+    lr = round(rng.uniform(0.01, 0.6), 3)
+    beta = round(rng.uniform(0.1, 0.95), 2)
+    return Call(x, v, g, lr, beta)
 
 
 def at_rest(rng: Generator) -> Call:
-    x, v, *others = moving(rng).args
-    return Call(x, np.zeros_like(v), *others)
+    x, v, g, lr, beta = moving(rng).args
+    return Call(x, np.zeros_like(v), g, lr, beta)
 
 
 def same_part(got: Any, expected: Any, given: Any) -> str | None:
@@ -82,7 +87,8 @@ exercise = Exercise(
     forbid=[oc.heavy_ball, oc.nesterov],
 )
 
-CARRYING, CONVENTIONS = ("05", "Carrying the velocity"), ("05", "Conventions")
+CARRYING = ("05", "Carrying the velocity")
+CONVENTIONS = ("05", "Conventions")
 
 
 @exercise.mistake(

@@ -13,16 +13,22 @@ Range = tuple[float, float]
 SECTION = ("08", "The box and the line")
 
 
-def inside(rng: Generator, sign: int) -> Call:
-    C, y_i = price(rng), float(rng.choice([-1, 1]))
+def inside(rng: Generator, label_product: int) -> Call:
+    C = price(rng)
+    y_i = float(rng.choice([-1, 1]))
     alpha_i, alpha_j = rng.uniform(0.02, C - 0.02, 2).round(3).tolist()
-    return Call(alpha_i, alpha_j, y_i, sign * y_i, C)
+    return Call(alpha_i, alpha_j, y_i, label_product * y_i, C)
 
 
 def on_the_edge(rng: Generator) -> Call:
-    *pair, y_i, y_j, C = inside(rng, int(rng.choice([-1, 1]))).args
-    pair[rng.integers(2)] = float(rng.choice([0, C]))
-    return Call(*pair, y_i, y_j, C)
+    label_product = int(rng.choice([-1, 1]))
+    alpha_i, alpha_j, y_i, y_j, C = inside(rng, label_product).args
+    bound = float(rng.choice([0, C]))
+    if rng.integers(2) == 0:
+        alpha_i = bound
+    else:
+        alpha_j = bound
+    return Call(alpha_i, alpha_j, y_i, y_j, C)
 
 
 exercise = Exercise(
@@ -32,13 +38,13 @@ exercise = Exercise(
             "is right for equal labels",
             2,
             [Call(0.2, 0.5, 1, 1, 1.0), Call(0.9, 0.5, -1, -1, 1.0), Call(1.5, 1.25, 1.0, 1.0, 2.0)],
-            lambda rng: inside(rng, 1),
+            lambda rng: inside(rng, label_product=1),
         ),
         Check(
             "is right for opposite labels",
             2,
             [Call(0.2, 0.5, 1, -1, 1.0), Call(0.9, 0.5, -1, 1, 1.0), Call(1.5, 0.25, 1, -1, 2.0)],
-            lambda rng: inside(rng, -1),
+            lambda rng: inside(rng, label_product=-1),
         ),
         Check(
             "is right on the edges and corners of the box",
@@ -116,7 +122,9 @@ def two_negatives_count_as_opposite(
 )
 def equal_labels_start_at_zero(alpha_i: float, alpha_j: float, y_i: float, y_j: float, C: float) -> Range:
     low, high = oc.pair_bounds(alpha_i, alpha_j, y_i, y_j, C)
-    return 0 if y_i == y_j else low, high
+    if y_i == y_j:
+        low = 0
+    return low, high
 
 
 @exercise.alternative

@@ -25,6 +25,7 @@ TWINS = on_a_line([2, 2, 1], [1, 1, -1], [0.25, 0.5, 0.75], 1.0)
 
 
 def within(reach: float) -> Function:
+    """Make a `bounds` that lets αⱼ move by no more than `reach`."""
     return Function(
         f"lambda {PAIR}: tuple(np.clip(oc.pair_bounds({PAIR}), alpha_j - {reach}, alpha_j + {reach}))"
     )
@@ -39,15 +40,30 @@ def parabola(K: Array, y: Array, r: Array, i: int, j: int) -> Pair:
     return y[j] * (r[j] - r[i]), K[i, i] + K[j, j] - 2 * K[i, j]
 
 
-def moving_pair(rng: Generator, clipped: bool) -> tuple[State, int, int]:
+def moving_pair(rng: Generator, *, clipped: bool) -> tuple[State, int, int]:
     """Draw a pair that moves by more than 0.1, and stops at its peak or short of it."""
     while True:
-        K, y, alpha, C = state = under_way(rng)
+        state = under_way(rng)
+        K, y, alpha, C = state
         i, j = rng.choice(len(y), 2, replace=False).tolist()
         slope, curvature = parabola(K, y, state.r, i, j)
-        step = oc.pair_update(K, y, alpha, state.r, i, j, C)[1] - alpha[j]
-        if curvature > 0 and abs(step) > 0.1 and (abs(slope / curvature - step) > 1e-9) == clipped:
+        _, alpha_j = oc.pair_update(K, y, alpha, state.r, i, j, C)
+        step = alpha_j - alpha[j]
+        if curvature <= 0 or abs(step) <= 0.1:
+            continue
+        stops_short = abs(slope / curvature - step) > 1e-9
+        if stops_short == clipped:
             return state, i, j
+
+
+def peak_in_range(rng: Generator) -> Call:
+    state, i, j = moving_pair(rng, clipped=False)
+    return call(state, i, j)
+
+
+def peak_out_of_range(rng: Generator) -> Call:
+    state, i, j = moving_pair(rng, clipped=True)
+    return call(state, i, j)
 
 
 def equal_points(rng: Generator) -> Call:
@@ -59,13 +75,18 @@ def equal_points(rng: Generator) -> Call:
 
 
 def narrowed(rng: Generator) -> Call:
-    return call(*moving_pair(rng, clipped=False), within(round(rng.uniform(0.02, 0.09), 2)))
+    state, i, j = moving_pair(rng, clipped=False)
+    reach = round(rng.uniform(0.02, 0.09), 2)
+    return call(state, i, j, within(reach))
 
 
 def symptom(got: Any, expected: Any, given: Any) -> Any:
     """On a flat line, a move to either end is the same mistake."""
     K, y, i, j = given.K, given.y, given.i, given.j
-    return "moved" if y[i] == y[j] and (K[i] == K[j]).all() and np.isfinite(got).all() else got
+    line_is_flat = y[i] == y[j] and (K[i] == K[j]).all()
+    if line_is_flat and np.isfinite(got).all():
+        return "moved"
+    return got
 
 
 exercise = Exercise(
@@ -80,14 +101,14 @@ exercise = Exercise(
                 call(on_a_line([-1, 1, 0], [1, 1, -1], [0.25, 0.75, 1], 2.0), 0, 1),
                 call(on_a_line([0.5, 1], [-1, 1], [0, 0], 10.0), 0, 1),
             ],
-            lambda rng: call(*moving_pair(rng, clipped=False)),
+            peak_in_range,
             count=3,
         ),
         Check(
             "stops at the end of the range, and stays on the line",
             2,
             [call(TIGHT, 0, 1), call(TIGHT, 1, 2), call(TIGHT, 2, 1), call(START._replace(C=0.25), 1, 0)],
-            lambda rng: call(*moving_pair(rng, clipped=True)),
+            peak_out_of_range,
             count=4,
         ),
         Check(
@@ -106,7 +127,7 @@ exercise = Exercise(
             "leaves its arguments unchanged",
             1,
             [call(THREE, 0, 2)],
-            lambda rng: call(*moving_pair(rng, clipped=False)),
+            peak_in_range,
             count=1,
             unchanged=True,
         ),
@@ -117,6 +138,7 @@ exercise = Exercise(
 
 
 def with_partner(y: Array, alpha: Array, i: int, j: int, alpha_j: float) -> Pair:
+    """Pair a new αⱼ with the αᵢ that keeps yᵢαᵢ + yⱼαⱼ fixed."""
     return alpha[i] + y[i] * y[j] * (alpha[j] - alpha_j), alpha_j
 
 
@@ -149,7 +171,8 @@ def slope_without_the_label(
 def cross_term_once(
     K: Array, y: Array, alpha: Array, r: Array, i: int, j: int, C: float, bounds: Bounds
 ) -> Pair:
-    return oc.pair_update((K + np.diag(K.diagonal())) / 2, y, alpha, r, i, j, C, bounds)
+    halved_off_diagonal = (K + np.diag(K.diagonal())) / 2
+    return oc.pair_update(halved_off_diagonal, y, alpha, r, i, j, C, bounds)
 
 
 @exercise.mistake(
@@ -171,8 +194,9 @@ def never_clips(K: Array, y: Array, alpha: Array, r: Array, i: int, j: int, C: f
 def partner_found_before_clipping(
     K: Array, y: Array, alpha: Array, r: Array, i: int, j: int, C: float, bounds: Bounds
 ) -> Pair:
-    state = (K, y, alpha, r, i, j, C, bounds)
-    return never_clips(*state)[0], oc.pair_update(*state)[1]
+    alpha_i, _ = never_clips(K, y, alpha, r, i, j, C, bounds)
+    _, alpha_j = oc.pair_update(K, y, alpha, r, i, j, C, bounds)
+    return alpha_i, alpha_j
 
 
 @exercise.mistake(
@@ -183,7 +207,8 @@ def partner_found_before_clipping(
 def clips_to_the_box(
     K: Array, y: Array, alpha: Array, r: Array, i: int, j: int, C: float, bounds: Bounds
 ) -> Pair:
-    return with_partner(y, alpha, i, j, oc.pair_update(K, y, alpha, r, i, j, C, lambda *pair: (0, C))[1])
+    _, alpha_j = oc.pair_update(K, y, alpha, r, i, j, C, lambda alpha_i, alpha_j, y_i, y_j, C: (0, C))
+    return with_partner(y, alpha, i, j, alpha_j)
 
 
 @exercise.mistake(
@@ -192,7 +217,7 @@ def clips_to_the_box(
 def keeps_the_sum_fixed(
     K: Array, y: Array, alpha: Array, r: Array, i: int, j: int, C: float, bounds: Bounds
 ) -> Pair:
-    alpha_j = oc.pair_update(K, y, alpha, r, i, j, C, bounds)[1]
+    _, alpha_j = oc.pair_update(K, y, alpha, r, i, j, C, bounds)
     return alpha[i] + alpha[j] - alpha_j, alpha_j
 
 
@@ -217,7 +242,8 @@ def partner_moves_the_wrong_way(
 def skips_zero_curvature(
     K: Array, y: Array, alpha: Array, r: Array, i: int, j: int, C: float, bounds: Bounds
 ) -> Pair:
-    if parabola(K, y, r, i, j)[1] == 0:
+    _, curvature = parabola(K, y, r, i, j)
+    if curvature == 0:
         return alpha[i], alpha[j]
     return oc.pair_update(K, y, alpha, r, i, j, C, bounds)
 
@@ -244,8 +270,10 @@ def divides_zero_by_zero(
 def moves_along_a_flat_line(
     K: Array, y: Array, alpha: Array, r: Array, i: int, j: int, C: float, bounds: Bounds
 ) -> Pair:
-    if parabola(K, y, r, i, j) == (0, 0):
-        return with_partner(y, alpha, i, j, bounds(alpha[i], alpha[j], y[i], y[j], C)[0])
+    slope, curvature = parabola(K, y, r, i, j)
+    if slope == 0 and curvature == 0:
+        low, _ = bounds(alpha[i], alpha[j], y[i], y[j], C)
+        return with_partner(y, alpha, i, j, low)
     return oc.pair_update(K, y, alpha, r, i, j, C, bounds)
 
 
@@ -281,8 +309,10 @@ def best_of_the_candidates(
     d[i], d[j] = -y[i] * y[j], 1
     slope, curvature = (d * y) @ r, (d * y) @ K @ (d * y)
     low, high = np.subtract(bounds(alpha[i], alpha[j], y[i], y[j], C), alpha[j])
-    peaks = [slope / curvature] if curvature and low < slope / curvature < high else []
-    t = max([0, low, high, *peaks], key=lambda t: slope * t - curvature * t**2 / 2)
+    candidates = [0, low, high]
+    if curvature != 0 and low < slope / curvature < high:
+        candidates.append(slope / curvature)
+    t = max(candidates, key=lambda t: slope * t - curvature * t**2 / 2)
     return (alpha + t * d)[[i, j]].tolist()
 
 
@@ -292,5 +322,6 @@ def with_a_least_curvature(
 ) -> Pair:
     errors = K @ (alpha * y) - y
     step = y[j] * (errors[i] - errors[j]) / max(K[i, i] - 2 * K[i, j] + K[j, j], 1e-12)
-    alpha_j = sorted([alpha[j] + step, *bounds(alpha[i], alpha[j], y[i], y[j], C)])[1]
+    low, high = bounds(alpha[i], alpha[j], y[i], y[j], C)
+    alpha_j = min(max(alpha[j] + step, low), high)
     return (y[i] * alpha[i] + y[j] * (alpha[j] - alpha_j)) / y[i], alpha_j

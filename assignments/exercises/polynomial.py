@@ -84,7 +84,7 @@ exercise = Exercise(
 
 
 def dots(X: Any, Z: Any, degree: int, gamma: float, coef0: float) -> Any:
-    if degree < 1 or degree % 1 or gamma <= 0 or coef0 < 0:
+    if degree < 1 or degree % 1 != 0 or gamma <= 0 or coef0 < 0:
         raise ValueError("a setting is outside its range")
     return X @ Z.T
 

@@ -21,9 +21,11 @@ def classifier(rng: Generator) -> tuple[Array, float, Array]:
     """Draw w, b and points, until two or more lie clear of the street."""
     while True:
         features = rng.integers(1, 5)
-        w, b = rng.uniform(-2, 2, features).round(1), round(rng.uniform(-2, 2), 1)
+        w = rng.uniform(-2, 2, features).round(1)
+        b = round(rng.uniform(-2, 2), 1)
         X = rng.uniform(-3, 3, (rng.integers(4, 9), features)).round(1)
-        if w.any() and b and (abs(X @ w + b) > 1.05).sum() >= 2:
+        beyond_the_margin = abs(X @ w + b) > 1.05
+        if w.any() and b != 0 and beyond_the_margin.sum() >= 2:
             return w, b, X
 
 
@@ -39,7 +41,8 @@ def slack_at_one(rng: Generator) -> Call:
 
 
 def slack_at_any_price(rng: Generator) -> Call:
-    return Call(*slack_at_one(rng).args[:4], price(rng))
+    w, b, X, y, _ = slack_at_one(rng).args
+    return Call(w, b, X, y, price(rng))
 
 
 exercise = Exercise(

@@ -28,7 +28,18 @@ def with_itself(rng: Generator) -> Call:
 
 
 def with_others(rng: Generator) -> Call:
-    return Call(*two_sets(rng), draw_gamma(rng))
+    X, Z = two_sets(rng)
+    return Call(X, Z, draw_gamma(rng))
+
+
+def negative_gamma(rng: Generator) -> Call:
+    X, Z = two_sets(rng)
+    return Call(X, Z, -draw_gamma(rng))
+
+
+def zero_gamma(rng: Generator) -> Call:
+    X, Z = two_sets(rng)
+    return Call(X, Z, 0.0)
 
 
 def far_away(rng: Generator) -> Call:
@@ -72,9 +83,7 @@ exercise = Exercise(
             "refuses a gamma that is not positive",
             1,
             [Call(LINE, LINE, -1.0), Call(LINE, LINE, 0.0)],
-            in_turn(
-                lambda rng: Call(*two_sets(rng), -draw_gamma(rng)), lambda rng: Call(*two_sets(rng), 0.0)
-            ),
+            in_turn(negative_gamma, zero_gamma),
             count=2,
             raises=True,
         ),
@@ -150,7 +159,7 @@ def squares_the_sum(X: Any, Z: Any, gamma: float) -> Any:
     "Far from the origin",
 )
 def expands_the_square(X: Any, Z: Any, gamma: float) -> Any:
-    differences(X, Z, gamma)
+    differences(X, Z, gamma)  # Refuse what the reference refuses.
     return np.exp(-gamma * ((X**2).sum(axis=1)[:, None] + (Z**2).sum(axis=1) - 2 * X @ Z.T))
 
 
@@ -164,7 +173,9 @@ def transposed(X: Any, Z: Any, gamma: float) -> Any:
     *GAUSSIAN,
 )
 def accepts_a_gamma_of_zero(X: Any, Z: Any, gamma: float) -> Any:
-    return oc.rbf(X, Z, gamma) if gamma else np.ones((len(X), len(Z)))
+    if gamma == 0:
+        return np.ones((len(X), len(Z)))
+    return oc.rbf(X, Z, gamma)
 
 
 @exercise.mistake(

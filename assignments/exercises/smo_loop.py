@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 import optcourse as oc
 from optgrade.authoring import Call, Check, Exercise, Function
 
-from ._svm import FORBID, Array, price, two_classes, worst_pair
+from ._svm import FORBID, Array, gram, price, two_classes, worst_pair
 
 Piece = Callable[..., Any]
 
@@ -22,11 +22,13 @@ STATE = "K, y, alpha, r, i, j, C"
 UPDATE = Function(f"lambda {STATE}: tuple(np.round(oc.pair_update({STATE}), 12))")
 VIOLATION = Function("lambda K, y, alpha, C: oc.kkt_violation(K, y, alpha, C)")
 # The library's pieces refuse bad labels themselves, which would earn the check for a loop that does not.
-IDLE = Function(f"lambda {STATE}: (alpha[i], alpha[j])"), Function("lambda K, y, alpha, C: 0.0")
+NO_UPDATE = Function(f"lambda {STATE}: (alpha[i], alpha[j])")
+NO_VIOLATION = Function("lambda K, y, alpha, C: 0.0")
 
-SIX = [[1, 2], [2, 0], [-1, 0], [-2, 1], [0, -1], [1, 1]], [1.0, 1.0, 1.0, -1.0, -1.0, -1.0]
-FIVE = [[2, 1], [0, -1], [-1, -2], [-2, -2], [-2, 2]], [1.0, 1.0, -1.0, -1.0, -1.0]
-TWINS = [[1, 1], [1, 1]], [-1.0, 1.0]
+SIX_POINTS = [[1, 2], [2, 0], [-1, 0], [-2, 1], [0, -1], [1, 1]]
+SIX_LABELS = [1.0, 1.0, 1.0, -1.0, -1.0, -1.0]
+FIVE_POINTS = [[2, 1], [0, -1], [-1, -2], [-2, -2], [-2, 2]]
+FIVE_LABELS = [1.0, 1.0, -1.0, -1.0, -1.0]
 
 
 def smo_loop(K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3) -> Array:
@@ -34,7 +36,8 @@ def smo_loop(K: Array, y: Array, C: float, update: Piece, violation: Piece, tol:
 
 
 def accept(got: Any, expected: Any, given: Any) -> str | None:
-    K, y, C, tol = given.K, given.y, given.C, getattr(given, "tol", 1e-3)
+    K, y, C = given.K, given.y, given.C
+    tol = getattr(given, "tol", 1e-3)
     if got is None:
         return "It returned None. Is a `return` missing?"
     alpha = np.asarray(got, float)
@@ -54,15 +57,20 @@ def accept(got: Any, expected: Any, given: Any) -> str | None:
     error = abs(K @ ((alpha - expected) * y)).max()
     if error > 3 * np.sqrt(gap * K.max()):
         return f"It is feasible, but its decision values are out by as much as {error:.3g}."
-    left = oc.kkt_violation(K, y, np.where(alpha < 1e-8, 0, np.where(alpha > C - 1e-8, C, alpha)), C)
-    if left > 2 * tol + 1e-6:
-        return f"It is feasible, but its KKT violation is {left:.3g}, and tol is {tol:g}."
+
+    rounded = alpha.copy()
+    rounded[alpha < 1e-8] = 0
+    rounded[alpha > C - 1e-8] = C
+    violation = oc.kkt_violation(K, y, rounded, C)
+    if violation > 2 * tol + 1e-6:
+        return f"It is feasible, but its KKT violation is {violation:.3g}, and tol is {tol:g}."
     return None
 
 
 def symptom(got: Any, expected: Any, given: Any) -> str | None:
     """Describe the result in words that do not depend on the order in which pairs were taken."""
-    K, y, C, alpha = given.K, given.y, given.C, np.asarray(got, float)
+    K, y, C = given.K, given.y, given.C
+    alpha = np.asarray(got, float)
     if not alpha.any():
         return "the start"
     if (alpha * y >= 0).all() and (alpha < 0).any():
@@ -73,23 +81,28 @@ def symptom(got: Any, expected: Any, given: Any) -> str | None:
         return "within the default tolerance"
     if np.count_nonzero(alpha) == 2:
         return "one pair"
-    return "all on bounds" if np.isclose(alpha * (C - alpha), 0).all() else None
+    if np.isclose(alpha * (C - alpha), 0).all():
+        return "all on bounds"
+    return None
 
 
 def sketch(value: Any, given: Any) -> dict[str, Any]:
-    X, y, alpha = given.X, given.y, np.asarray(value, float)
+    X, y = given.X, given.y
+    alpha = np.asarray(value, float)
     xs = ys = np.linspace(X.min() - 1, X.max() + 1, 12)
-    w, b = (alpha * y) @ X, oc.bias(given.K, y, alpha, given.C)
-    return {"xs": xs, "ys": ys, "scores": w[0] * xs + w[1] * ys[:, None] + b, "points": X, "labels": y}
+    w = (alpha * y) @ X
+    b = oc.bias(given.K, y, alpha, given.C)
+    scores = w[0] * xs + w[1] * ys[:, None] + b
+    return {"xs": xs, "ys": ys, "scores": scores, "points": X, "labels": y}
 
 
-def call(points: ArrayLike, labels: ArrayLike, C: float, **tol: float) -> Call:
+def call(points: ArrayLike, labels: ArrayLike, C: float, **settings: float) -> Call:
     X = np.array(points, float)
-    return Call(X @ X.T + 0.0, np.array(labels), C, UPDATE, VIOLATION, **tol).noting(X=X)
+    return Call(gram(X), np.array(labels), C, UPDATE, VIOLATION, **settings).noting(X=X)
 
 
 def finishes(X: Array, y: Array, C: float, tol: float, updates: int) -> list[bool]:
-    """Say whether the worst violators reach tol in time, whichever way ties are broken."""
+    """Say whether the worst violators reach tol in time, for each of the two ways of breaking ties."""
     return [
         oc.smo(Z @ Z.T, labels, C, tol=tol, max_iter=updates, choose=worst_pair).status == "converged"
         for Z, labels in ((X, y), (X[::-1], y[::-1]))
@@ -100,22 +113,25 @@ def quick(rng: Generator, C: float) -> tuple[Array, Array]:
     """Draw a problem that takes several updates, but not many: each costs a round trip in grading."""
     while True:
         X, y = two_classes(rng)
-        if all(finishes(X, y, C, 1e-3, 14)) and not any(finishes(X, y, C, 1e-3, 2)):
+        if all(finishes(X, y, C, tol=1e-3, updates=14)) and not any(finishes(X, y, C, tol=1e-3, updates=2)):
             return X, y
 
 
 def ordinary(rng: Generator) -> Call:
     C = price(rng)
-    return call(*quick(rng, C), C)
+    X, y = quick(rng, C)
+    return call(X, y, C)
 
 
 def tight(rng: Generator) -> Call:
     """Draw a problem on which the default tolerance is not enough."""
-    C, tol = price(rng), float(rng.choice([1e-5, 3e-6]))
+    C = price(rng)
+    tol = float(rng.choice([1e-5, 3e-6]))
     while True:
         X, y = quick(rng, C)
-        loose = oc.smo(X @ X.T, y, C, choose=worst_pair).alpha
-        if oc.kkt_violation(X @ X.T, y, loose, C) > 1e-4 and all(finishes(X, y, C, tol, 25)):
+        K = X @ X.T
+        alpha_at_default = oc.smo(K, y, C, choose=worst_pair).alpha
+        if oc.kkt_violation(K, y, alpha_at_default, C) > 1e-4 and all(finishes(X, y, C, tol, updates=25)):
             return call(X, y, C, tol=tol)
 
 
@@ -128,7 +144,7 @@ def integer_labels(rng: Generator) -> Call:
 
 def zeros_and_ones(rng: Generator) -> Call:
     X, y = two_classes(rng)
-    return Call(X @ X.T + 0.0, (y + 1) / 2, price(rng), *IDLE)
+    return Call(gram(X), (y + 1) / 2, price(rng), NO_UPDATE, NO_VIOLATION)
 
 
 exercise = Exercise(
@@ -137,21 +153,38 @@ exercise = Exercise(
         Check(
             "reaches the optimum",
             4,
-            [call(*SIX, 0.5), call(*FIVE, 2.0), call(*TWINS, 1.0)],
+            [
+                call(SIX_POINTS, SIX_LABELS, 0.5),
+                call(FIVE_POINTS, FIVE_LABELS, 2.0),
+                call([[1, 1], [1, 1]], [-1.0, 1.0], 1.0),
+            ],
             ordinary,
             count=4,
         ),
-        Check("honours tol", 1, [call(*FIVE, 2.0, tol=1e-6)], tight, count=2),
-        Check("takes integer labels", 1, [call(SIX[0], np.array(SIX[1], int), 0.5)], integer_labels, count=2),
+        Check("honours tol", 1, [call(FIVE_POINTS, FIVE_LABELS, 2.0, tol=1e-6)], tight, count=2),
+        Check(
+            "takes integer labels",
+            1,
+            [call(SIX_POINTS, np.array(SIX_LABELS, int), 0.5)],
+            integer_labels,
+            count=2,
+        ),
         Check(
             "refuses labels other than −1 and +1",
             1,
-            [Call(np.eye(2), np.array(y), 1.0, *IDLE) for y in ([0, 1], [1, 2], [-1, 0])],
+            [Call(np.eye(2), np.array(y), 1.0, NO_UPDATE, NO_VIOLATION) for y in ([0, 1], [1, 2], [-1, 0])],
             zeros_and_ones,
             count=2,
             raises=True,
         ),
-        Check("leaves its arguments unchanged", 1, [call(*SIX, 0.5)], ordinary, count=1, unchanged=True),
+        Check(
+            "leaves its arguments unchanged",
+            1,
+            [call(SIX_POINTS, SIX_LABELS, 0.5)],
+            ordinary,
+            count=1,
+            unchanged=True,
+        ),
     ],
     accept=accept,
     symptom=symptom,
@@ -161,8 +194,16 @@ exercise = Exercise(
 
 
 def climb(
-    K: Array, y: Array, C: float, alpha: Array, tol: float, *, updates: int = 999, fresh: bool = True
+    K: Array,
+    y: Array,
+    C: float,
+    alpha: Array,
+    tol: float,
+    *,
+    updates: int = 999,
+    refresh_residuals: bool = True,
 ) -> Array:
+    """The right loop from a given α, with a place to put each mistake."""
     r = oc.residuals(K, y, alpha)
     for _ in range(updates):
         i, j = worst_pair(K, y, alpha, r, C)
@@ -170,7 +211,8 @@ def climb(
         if oc.kkt_violation(K, y, alpha, C) <= tol or (new == alpha[[i, j]]).all():
             break
         alpha[[i, j]] = new
-        r = oc.residuals(K, y, alpha) if fresh else r
+        if refresh_residuals:
+            r = oc.residuals(K, y, alpha)
     return alpha
 
 
@@ -204,7 +246,7 @@ def stops_after_one_update(
 def stale_residuals(
     K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3
 ) -> Array:
-    return climb(K, y, C, np.zeros(len(y)), tol, fresh=False)
+    return climb(K, y, C, np.zeros(len(y)), tol, refresh_residuals=False)
 
 
 @exercise.mistake(
@@ -242,7 +284,8 @@ def integer_multipliers(
 def integer_residuals(
     K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3
 ) -> Array:
-    alpha, r = smo_loop(K, y, C, update, violation, tol), y.copy()
+    alpha = smo_loop(K, y, C, update, violation, tol)
+    r = y.copy()
     r -= K @ (alpha * y)
     return alpha
 
@@ -288,12 +331,16 @@ def without_the_pieces(
     """Work in u = αy, where an update moves an amount from one entry to another."""
     if (y * y != 1).any():
         raise ValueError(y)
-    u, top, bottom = np.zeros(len(y)), np.maximum(0, C * y), np.minimum(0, C * y)
+    u = np.zeros(len(y))
+    top, bottom = np.maximum(0, C * y), np.minimum(0, C * y)
     while True:
         r = y - K @ u
-        rises = np.subtract.outer(r, r) * np.outer(u < top - 1e-12, u > bottom + 1e-12)
+        allowed = np.outer(u < top - 1e-12, u > bottom + 1e-12)
+        rises = np.subtract.outer(r, r) * allowed
         i, j = max(np.ndindex(rises.shape), key=lambda pair: (rises[pair], pair))
         if rises[i, j] <= tol:
             return u * y
-        amount = min(rises[i, j] / (K[i, i] + K[j, j] - 2 * K[i, j] + 1e-12), top[i] - u[i], u[j] - bottom[j])
-        u[[i, j]] += amount, -amount
+        curvature = K[i, i] + K[j, j] - 2 * K[i, j] + 1e-12
+        amount = min(rises[i, j] / curvature, top[i] - u[i], u[j] - bottom[j])
+        u[i] += amount
+        u[j] -= amount
