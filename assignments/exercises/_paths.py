@@ -25,7 +25,7 @@ def positive_definite(rng: Generator, n: int) -> Array:
     return ((A + A.T) / 2).round(2)
 
 
-def valley(rng: Generator) -> tuple[Function, Function, Array]:
+def convex_problem(rng: Generator) -> tuple[Function, Function, Array]:
     """Draw f, its gradient and a start. f is convex but not quadratic, and L is below 5.1."""
     n = int(rng.integers(2, 6))
     A = positive_definite(rng, n)
@@ -36,7 +36,7 @@ def valley(rng: Generator) -> tuple[Function, Function, Array]:
     return f, grad, x0
 
 
-def whole_numbers(rng: Generator, x0: Array) -> Any:
+def as_integers(rng: Generator, x0: Array) -> Any:
     """Truncate x0, and return it as an array of integers or as a list of them."""
     integers = x0.astype(int)
     return integers if rng.random() < 0.5 else integers.tolist()

@@ -47,7 +47,7 @@ def on_a_line(xs: ArrayLike, y: ArrayLike, alpha: ArrayLike, C: float) -> State:
     return State(np.outer(x, x) + 0.0, np.array(y, float), np.array(alpha, float), C)
 
 
-def price(rng: Generator) -> float:
+def draw_C(rng: Generator) -> float:
     """Draw a C other than 1, where forgetting it would not show."""
     return float(rng.choice([0.25, 0.5, 0.75, 1.5, 2.0, 3.0]))
 
@@ -63,14 +63,14 @@ def two_classes(rng: Generator) -> tuple[Array, Array]:
 
 def feasible(rng: Generator, X: Array, y: Array) -> State:
     """Draw multipliers in eighths of C, about half of them on a bound."""
-    C = price(rng)
+    C = draw_C(rng)
     while True:
         eighths = rng.integers(-3, 12, len(y)).clip(0, 8)
         if eighths @ y == 0 and eighths.any():
             return State(gram(X), y, eighths * C / 8, C)
 
 
-def under_way(rng: Generator) -> State:
+def random_feasible(rng: Generator) -> State:
     X, y = two_classes(rng)
     return feasible(rng, X, y)
 
@@ -79,7 +79,7 @@ def optimal(rng: Generator) -> State:
     """Solve a problem, to as many digits as a report prints. No free multiplier is near a bound."""
     while True:
         X, y = two_classes(rng)
-        C = price(rng)
+        C = draw_C(rng)
         solution = oc.smo(X @ X.T, y, C, tol=1e-10, max_iter=200)
         state = State(gram(X), y, solution.alpha.round(9), C)
         distance_to_bound = np.minimum(state.alpha, C - state.alpha)[state.free]
@@ -108,7 +108,7 @@ def optimal_with_none_free(rng: Generator) -> State:
             return state
 
 
-def worst_pair(K: Array, y: Array, alpha: Array, r: Array, C: float) -> tuple[int, int]:
+def most_violating_pair(K: Array, y: Array, alpha: Array, r: Array, C: float) -> tuple[int, int]:
     up, down = oc.movable(y, alpha, C)
     i = np.where(up, r, -np.inf).argmax()
     j = np.where(down, r, np.inf).argmin()

@@ -12,7 +12,7 @@ from optgrade.authoring import Call, Check, Exercise, Function
 Line = Callable[[float], float]
 
 
-def clear_cut(draw: Callable[[Generator], Call]) -> Callable[[Generator], Call]:
+def away_from_ties(draw: Callable[[Generator], Call]) -> Callable[[Generator], Call]:
     """Redraw until no trial is so near the line, or the edge of the domain, that rounding could decide."""
 
     def redraw(rng: Generator) -> Call:
@@ -82,7 +82,7 @@ exercise = Exercise(
                 Call(Function("lambda t: 3.4 * t**2 - 2 * t"), -2.0),
                 Call(Function("lambda t: 10 * (1 - 20 * t)**2"), -400.0),
             ],
-            clear_cut(with_defaults),
+            away_from_ties(with_defaults),
             count=4,
         ),
         Check(
@@ -95,14 +95,14 @@ exercise = Exercise(
                 Call(Function("lambda t: t**2 - 2 * t"), -2.0, start=4.0, sigma=0.5, shrink=0.5),
                 Call(Function("lambda t: 1e5 * t**2 - t"), -1.0, shrink=0.9).noting(long_search=True),
             ],
-            clear_cut(with_settings),
+            away_from_ties(with_settings),
             count=4,
         ),
         Check(
             "shrinks a step that leaves the domain",
             1,
             [Call(Function("lambda t: (2 - 3.5 * t)**2 - np.log(2 - 3.5 * t)"), -12.25)],
-            clear_cut(leaving_the_domain),
+            away_from_ties(leaving_the_domain),
             count=4,
         ),
         Check(

@@ -16,8 +16,8 @@ from ._svm import (
     on_a_line,
     optimal,
     optimal_with_none_free,
+    random_feasible,
     redraw,
-    under_way,
 )
 
 FREE = ("08", "The bias")
@@ -25,7 +25,7 @@ NONE_FREE = ("08", "No free vectors")
 NO_ALLOWANCE = " You also count a multiplier within rounding of a bound as free."
 
 FOUR = on_a_line([0, 1, 3, 10], [-1, 1, -1, 1], [0.22, 1, 1, 0.22], 1.0)
-ONE_IDLE = on_a_line([1, 3, 6], [-1, 1, 1], [0.5, 0.5, 0], 2.0)
+ONE_AT_ZERO = on_a_line([1, 3, 6], [-1, 1, 1], [0.5, 0.5, 0], 2.0)
 ONE_AT_C = on_a_line([1, 2, 4, 3], [-1, 1, 1, 1], [1, 0.5, 0.25, 0.25], 1.0)
 THREE = on_a_line([0, 1, 4], [-1, 1, 1], [0.1, 0.1, 0], 0.1)
 
@@ -37,12 +37,12 @@ def some_free(rng: Generator) -> Call:
 def not_yet_optimal(rng: Generator) -> Call:
     """None is at C, so an answer that mistakes such vectors for free ones still earns this check."""
     while True:
-        state = under_way(rng)
+        state = random_feasible(rng)
         if state.free.sum() >= 3 and state.alpha.max() < state.C:
             return Call(*state)
 
 
-def a_hair_inside(state: State, k: int) -> State:
+def just_off_bound(state: State, k: int) -> State:
     """Move one multiplier off its bound by as much as rounding would."""
     alpha = state.alpha.copy()
     if alpha[k] == 0:
@@ -52,21 +52,21 @@ def a_hair_inside(state: State, k: int) -> State:
     return state._replace(alpha=alpha)
 
 
-def rounded(rng: Generator) -> Call:
+def with_rounding_error(rng: Generator) -> Call:
     """Some vector is free and at most one is at C, so that other mistakes can be told from this one."""
     while True:
-        state = under_way(rng)
+        state = random_feasible(rng)
         free_count = state.free.sum()
         count_at_C = (state.alpha == state.C).sum()
         if 0 < free_count < len(state.y) and count_at_C <= 1:
             largest_on_a_bound = int(np.where(state.free, -1, state.alpha).argmax())
-            return Call(*a_hair_inside(state, largest_on_a_bound))
+            return Call(*just_off_bound(state, largest_on_a_bound))
 
 
-def rounded_with_none_free(rng: Generator) -> Call:
+def with_rounding_error_and_none_free(rng: Generator) -> Call:
     """A multiplier just below C must not join both the up and the down set."""
     state = optimal_with_none_free(rng)
-    return Call(*a_hair_inside(state, int(state.alpha.argmax())))
+    return Call(*just_off_bound(state, int(state.alpha.argmax())))
 
 
 exercise = Exercise(
@@ -75,7 +75,7 @@ exercise = Exercise(
         Check(
             "is right at an optimum with free vectors",
             2,
-            [Call(*FOUR), Call(*ONE_IDLE)],
+            [Call(*FOUR), Call(*ONE_AT_ZERO)],
             some_free,
             count=4,
         ),
@@ -103,18 +103,18 @@ exercise = Exercise(
             "counts a multiplier within rounding of a bound as on it",
             1,
             [
-                Call(*a_hair_inside(ONE_IDLE, 2)),
-                Call(*a_hair_inside(ONE_AT_C, 0)),
-                Call(*a_hair_inside(THREE, 0)),
+                Call(*just_off_bound(ONE_AT_ZERO, 2)),
+                Call(*just_off_bound(ONE_AT_C, 0)),
+                Call(*just_off_bound(THREE, 0)),
             ],
-            in_turn(rounded, rounded, rounded_with_none_free),
+            in_turn(with_rounding_error, with_rounding_error, with_rounding_error_and_none_free),
             count=3,
         ),
         Check(
             "leaves its arguments unchanged",
             1,
-            [Call(*a_hair_inside(ONE_IDLE, 2))],
-            rounded,
+            [Call(*just_off_bound(ONE_AT_ZERO, 2))],
+            with_rounding_error,
             count=2,
             unchanged=True,
         ),
@@ -124,7 +124,7 @@ exercise = Exercise(
 )
 
 
-def tidy(K: Array, y: Array, alpha: Array, C: float) -> State:
+def snapped_to_bounds(K: Array, y: Array, alpha: Array, C: float) -> State:
     return State(K, y, alpha.round(12), C)
 
 
@@ -142,7 +142,7 @@ def mean_or_middle(state: State, chosen: Mask) -> float:
     *FREE,
 )
 def averages_over_bound_vectors(K: Array, y: Array, alpha: Array, C: float) -> float:
-    state = tidy(K, y, alpha, C)
+    state = snapped_to_bounds(K, y, alpha, C)
     return mean_or_middle(state, state.alpha > 0)
 
 
@@ -168,7 +168,7 @@ def averages_over_all_points(K: Array, y: Array, alpha: Array, C: float) -> floa
     *FREE,
 )
 def first_free_vector(K: Array, y: Array, alpha: Array, C: float) -> float:
-    state = tidy(K, y, alpha, C)
+    state = snapped_to_bounds(K, y, alpha, C)
     first_free = state.free & (state.free.cumsum() == 1)
     return mean_or_middle(state, first_free)
 
@@ -185,13 +185,13 @@ def negated(K: Array, y: Array, alpha: Array, C: float) -> float:
     *NONE_FREE,
 )
 def mean_of_nothing(K: Array, y: Array, alpha: Array, C: float) -> float:
-    state = tidy(K, y, alpha, C)
+    state = snapped_to_bounds(K, y, alpha, C)
     return state.r[state.free].mean()
 
 
 @exercise.mistake("With no free vector you return 0. Need 0 lie in the KKT interval?", *NONE_FREE)
 def zero_when_none_is_free(K: Array, y: Array, alpha: Array, C: float) -> float:
-    if tidy(K, y, alpha, C).free.any():
+    if snapped_to_bounds(K, y, alpha, C).free.any():
         return oc.bias(K, y, alpha, C)
     return 0.0
 
@@ -202,7 +202,7 @@ def zero_when_none_is_free(K: Array, y: Array, alpha: Array, C: float) -> float:
     *NONE_FREE,
 )
 def falls_back_on_bound_vectors(K: Array, y: Array, alpha: Array, C: float) -> float:
-    state = tidy(K, y, alpha, C)
+    state = snapped_to_bounds(K, y, alpha, C)
     if state.free.any():
         return state.r[state.free].mean()
     return mean_or_middle(state, state.alpha > 0)
@@ -234,7 +234,7 @@ def allows_for_rounding_at_zero_only(K: Array, y: Array, alpha: Array, C: float)
     *NONE_FREE,
 )
 def allows_for_rounding_in_the_first_rule_only(K: Array, y: Array, alpha: Array, C: float) -> float:
-    if tidy(K, y, alpha, C).free.any():
+    if snapped_to_bounds(K, y, alpha, C).free.any():
         return oc.bias(K, y, alpha, C)
     r = oc.residuals(K, y, alpha)
     up = np.where(y > 0, alpha < C, alpha > 0)
@@ -271,7 +271,7 @@ def bound_vectors_and_no_allowance(K: Array, y: Array, alpha: Array, C: float) -
     *NONE_FREE,
 )
 def loosest_limits(K: Array, y: Array, alpha: Array, C: float) -> float:
-    state = tidy(K, y, alpha, C)
+    state = snapped_to_bounds(K, y, alpha, C)
     if state.free.any():
         return oc.bias(K, y, state.alpha, C)
     up, down = oc.movable(y, state.alpha, C)

@@ -58,17 +58,17 @@ def problem(rng: Generator, C_count: int, gamma_count: int) -> Call:
     return Call(voting(threshold), X, y, folds, Cs, gammas)
 
 
-def winners(call: Call) -> list[tuple[float, float]]:
+def best_pairs(call: Call) -> list[tuple[float, float]]:
     fit_predict, X, y, folds, Cs, gammas = call.args
     table = errors(fit_predict.build(), X, y, folds, Cs, gammas)
     fewest = min(table.values())
     return [pair for pair in table if table[pair] == fewest]
 
 
-def with_one_winner(rng: Generator, C_count: int, gamma_count: int) -> Call:
+def with_one_best_pair(rng: Generator, C_count: int, gamma_count: int) -> Call:
     while True:
         call = problem(rng, C_count, gamma_count)
-        if len(winners(call)) == 1:
+        if len(best_pairs(call)) == 1:
             return call
 
 
@@ -76,7 +76,7 @@ def with_a_tie(rng: Generator) -> Call:
     """Draw until the pair that the rule chooses is neither the first nor the last of those that tie."""
     while True:
         call = problem(rng, 2, 3)
-        tied = winners(call)
+        tied = best_pairs(call)
         if min(tied) in tied[1:-1]:
             return call
 
@@ -101,7 +101,7 @@ exercise = Exercise(
             "chooses the pair with the fewest errors",
             2,
             [on_a_line("--+-+++", [0.25, 0.5], [0.1, 0.3]), on_a_line("--+-+++", [8.0, 0.5], [1.0, 0.3])],
-            in_turn(lambda rng: with_one_winner(rng, 2, 3), lambda rng: with_one_winner(rng, 3, 2)),
+            in_turn(lambda rng: with_one_best_pair(rng, 2, 3), lambda rng: with_one_best_pair(rng, 3, 2)),
             count=4,
         ),
         Check(

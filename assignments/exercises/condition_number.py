@@ -17,7 +17,7 @@ def diagonal(rng: Generator) -> Call:
     return Call(np.diag((10 ** rng.uniform(-2, 2, rng.integers(2, 6))).round(3)))
 
 
-def turned(rng: Generator) -> Call:
+def rotated(rng: Generator) -> Call:
     A = positive_definite(rng, int(rng.integers(2, 7)))
     scale = 10.0 ** rng.integers(-1, 3)
     return Call((A * scale).round(3))
@@ -30,7 +30,7 @@ def indefinite(rng: Generator) -> Call:
     return Call(A)
 
 
-def lopsided(rng: Generator) -> Call:
+def asymmetric(rng: Generator) -> Call:
     A = positive_definite(rng, int(rng.integers(2, 6)))
     A[0, -1] = round(A[0, -1] + rng.uniform(0.1, 0.3), 2)
     return Call(A)
@@ -50,7 +50,7 @@ exercise = Exercise(
             "is right for a valley at any angle",
             4,
             [matrix([[5, 4], [4, 5]]), matrix([[3, -1, 0], [-1, 3, -1], [0, -1, 2]])],
-            turned,
+            rotated,
         ),
         Check(
             "refuses a matrix that is not positive definite",
@@ -70,11 +70,11 @@ exercise = Exercise(
             "refuses a matrix that is not symmetric",
             1,
             [matrix([[2, 1], [0, 3]]), matrix([[4, 1, 0], [1, 4, 0], [0, 1, 4]])],
-            lopsided,
+            asymmetric,
             count=2,
             raises=True,
         ),
-        Check("leaves A as it was", 1, [matrix([[5, 4], [4, 5]])], turned, count=1, unchanged=True),
+        Check("leaves A as it was", 1, [matrix([[5, 4], [4, 5]])], rotated, count=1, unchanged=True),
     ],
     forbid=["numpy.linalg._linalg.cond"],
 )
@@ -122,7 +122,7 @@ def assumes_falling_order(A: Array) -> float:
     return 1 / assumes_rising_order(A)
 
 
-def ratio(A: Array, refuse: object) -> float:
+def eigenvalue_ratio(A: Array, refuse: object) -> float:
     if refuse or not np.allclose(A, A.T):
         raise ValueError("no condition number")
     eigenvalues = np.linalg.eigvalsh(A)
@@ -133,12 +133,12 @@ def ratio(A: Array, refuse: object) -> float:
     "You raise no ValueError when an eigenvalue is negative. Has such a quadratic a minimiser?", *SECTION
 )
 def accepts_negative_eigenvalues(A: Array) -> float:
-    return ratio(A, refuse=False)
+    return eigenvalue_ratio(A, refuse=False)
 
 
 @exercise.mistake("You raise no ValueError when the least eigenvalue is 0. What is L/μ then?", *SECTION)
 def accepts_a_zero_eigenvalue(A: Array) -> float:
-    return ratio(A, refuse=np.linalg.eigvalsh(A)[0] < 0)
+    return eigenvalue_ratio(A, refuse=np.linalg.eigvalsh(A)[0] < 0)
 
 
 @exercise.mistake(
@@ -147,14 +147,14 @@ def accepts_a_zero_eigenvalue(A: Array) -> float:
     *SECTION,
 )
 def tests_only_the_diagonal(A: Array) -> float:
-    return ratio(A, refuse=np.diag(A).min() <= 0)
+    return eigenvalue_ratio(A, refuse=np.diag(A).min() <= 0)
 
 
 @exercise.mistake(
     "You accept a matrix with two negative eigenvalues. What is the sign of their product?", *SECTION
 )
 def tests_only_the_determinant(A: Array) -> float:
-    return ratio(A, refuse=np.linalg.det(A) <= 0)
+    return eigenvalue_ratio(A, refuse=np.linalg.det(A) <= 0)
 
 
 @exercise.mistake(

@@ -97,7 +97,7 @@ def saddle(rng: Generator, size: int) -> Call:
     return Call(Function(f"lambda x: {a} * x[{other}] * x[{last}] - x[0]"), box, GAP)
 
 
-def dome(rng: Generator, exponent: str = "") -> Call:
+def concave(rng: Generator, exponent: str = "") -> Call:
     """Draw −a x·x. An `exponent` such as "e-7" is written after a."""
     a = round(rng.uniform(1, 3), 2)
     return Call(Function(f"lambda x: -{a}{exponent} * x @ x"), draw_box(rng, 1), MIRRORED_GAP)
@@ -143,7 +143,7 @@ exercise = Exercise(
                 Call(Function("lambda x: np.sin(x[0])"), [(3.5, 6.0)], GAP),
                 Call(Function("lambda x: np.sin(x[0])"), [(6.5, 9.0)], GAP),
             ],
-            in_turn(convex_in_the_box, dome),
+            in_turn(convex_in_the_box, concave),
             count=2,
         ),
         Check(
@@ -153,7 +153,7 @@ exercise = Exercise(
                 Call(Function("lambda x: 0.3 * x[0] + 1 - 1e-11 * x[0]**2"), [(2.0, 5.0)], GAP),
                 Call(Function("lambda x: -2e-7 * x[0]**2"), [(2.0, 5.0)], GAP),
             ],
-            in_turn(nearly_straight, lambda rng: dome(rng, exponent="e-7")),
+            in_turn(nearly_straight, lambda rng: concave(rng, exponent="e-7")),
             count=2,
         ),
     ],
@@ -170,7 +170,7 @@ def random_chords(box: Box) -> Iterator[Chord]:
         yield rng.uniform(low, high), rng.uniform(low, high), rng.uniform(0.1, 0.9)
 
 
-def first(chords: Iterable[Chord], f: Any, gap: Any, tol: float = 1e-9) -> Chord | None:
+def first_witness(chords: Iterable[Chord], f: Any, gap: Any, tol: float = 1e-9) -> Chord | None:
     for x, y, weight in chords:
         if gap(f, x, y, weight) > tol:
             return x, y, weight
@@ -184,7 +184,7 @@ def first(chords: Iterable[Chord], f: Any, gap: Any, tol: float = 1e-9) -> Chord
     "The chord test",
 )
 def looks_for_a_negative_gap(f: Any, box: Box, gap: Any) -> Chord | None:
-    return first(random_chords(box), f, lambda f, x, y, weight: -gap(f, x, y, weight))
+    return first_witness(random_chords(box), f, lambda f, x, y, weight: -gap(f, x, y, weight))
 
 
 @exercise.mistake(
@@ -193,14 +193,14 @@ def looks_for_a_negative_gap(f: Any, box: Box, gap: Any) -> Chord | None:
     *ROUNDING,
 )
 def no_tolerance(f: Any, box: Box, gap: Any) -> Chord | None:
-    return first(random_chords(box), f, gap, tol=0)
+    return first_witness(random_chords(box), f, gap, tol=0)
 
 
 @exercise.mistake(
     "You find clear violations, but miss gaps of about 10⁻⁷. What do you compare the gap with?", *ROUNDING
 )
 def tolerance_too_large(f: Any, box: Box, gap: Any) -> Chord | None:
-    return first(random_chords(box), f, gap, tol=1e-5)
+    return first_witness(random_chords(box), f, gap, tol=1e-5)
 
 
 @exercise.mistake(
@@ -210,7 +210,7 @@ def tolerance_too_large(f: Any, box: Box, gap: Any) -> Chord | None:
 )
 def never_finds_one(f: Any, box: Box, gap: Any) -> Chord | None:
     corner = np.array(box)[:, 0]
-    return first([(corner, corner, 0.5)], f, gap)
+    return first_witness([(corner, corner, 0.5)], f, gap)
 
 
 @exercise.mistake(
@@ -221,7 +221,7 @@ def never_finds_one(f: Any, box: Box, gap: Any) -> Chord | None:
 def keeps_to_the_diagonal(f: Any, box: Box, gap: Any) -> Chord | None:
     low, high = np.transpose(box)
     points = np.linspace(low, high, 12)
-    return first(((x, y, 0.5) for x, y in itertools.combinations(points, 2)), f, gap)
+    return first_witness(((x, y, 0.5) for x, y in itertools.combinations(points, 2)), f, gap)
 
 
 @exercise.mistake(
@@ -229,7 +229,7 @@ def keeps_to_the_diagonal(f: Any, box: Box, gap: Any) -> Chord | None:
     *SEARCH,
 )
 def one_interval_for_all(f: Any, box: Box, gap: Any) -> Chord | None:
-    return first(random_chords([box[0]] * len(box)), f, gap)
+    return first_witness(random_chords([box[0]] * len(box)), f, gap)
 
 
 @exercise.mistake(
@@ -238,14 +238,14 @@ def one_interval_for_all(f: Any, box: Box, gap: Any) -> Chord | None:
     *SEARCH,
 )
 def searches_the_unit_cube(f: Any, box: Box, gap: Any) -> Chord | None:
-    return first(random_chords([(0, 1)] * len(box)), f, gap)
+    return first_witness(random_chords([(0, 1)] * len(box)), f, gap)
 
 
 @exercise.alternative
 def on_a_grid(f: Any, box: Box, gap: Any) -> Chord | None:
     ticks = {1: 12, 2: 4, 3: 3}[len(box)]
     points = itertools.product(*(np.linspace(low, high, ticks) for low, high in box))
-    return first(((x, y, 0.5) for x, y in itertools.combinations(points, 2)), f, gap)
+    return first_witness(((x, y, 0.5) for x, y in itertools.combinations(points, 2)), f, gap)
 
 
 @exercise.alternative

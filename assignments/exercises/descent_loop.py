@@ -9,7 +9,7 @@ from numpy.random import Generator
 import optcourse as oc
 from optgrade.authoring import Call, Check, Exercise, Function
 
-from ._paths import BOWL, BOWL_GRAD, SQUARE, SQUARE_GRAD, Array, Gradient, on_contours, valley
+from ._paths import BOWL, BOWL_GRAD, SQUARE, SQUARE_GRAD, Array, Gradient, convex_problem, on_contours
 
 Run = tuple[Array, str]
 
@@ -57,7 +57,7 @@ def halving(x0: list[float], tol: float, max_iter: int) -> Call:
 
 
 def searching(rng: Generator) -> Call:
-    f, grad, x0 = valley(rng)
+    f, grad, x0 = convex_problem(rng)
     step = PARABOLA if rng.random() < 0.5 else ARMIJO
     return Call(f, grad, x0, step, 1e-12, 3).noting(only_way=True)
 
@@ -74,7 +74,7 @@ class SlowRun(NamedTuple):
 
 
 def slow_run(rng: Generator) -> SlowRun:
-    f, grad, x0 = valley(rng)
+    f, grad, x0 = convex_problem(rng)
     lr = round(rng.uniform(0.08, 0.18), 3)
     steps = int(rng.integers(2, 7))
     norms = oc.gradient_descent(oc.Problem(f, grad), x0, lr, max_iter=steps).grad_norms
@@ -162,7 +162,7 @@ def loop(
     *,
     size: Callable[[Array], Any] = np.linalg.norm,
     slope: Callable[[Array], Any] = lambda g: -g @ g,
-    stuck: Callable[[Array, Array, float], Any] = lambda x, new, t: np.array_equal(x, new),
+    has_stalled: Callable[[Array, Array, float], Any] = lambda x, new, t: np.array_equal(x, new),
     tests_the_start: bool = True,
 ) -> Run:
     """The right loop, with a place to put each mistake."""
@@ -177,7 +177,7 @@ def loop(
             return np.array(points), "max_iter"
         t = step(lambda t, x=x, g=g: f(x - t * g), slope(g))
         new = x - t * g
-        if stuck(x, new, t):
+        if has_stalled(x, new, t):
             return np.array(points), "stalled"
         points.append(new)
 
@@ -271,34 +271,36 @@ def one_step_too_many(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, 
     *STALL,
 )
 def never_stalls(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
-    return loop(f, grad, x0, step, tol, max_iter, stuck=lambda x, new, t: False)
+    return loop(f, grad, x0, step, tol, max_iter, has_stalled=lambda x, new, t: False)
 
 
 @exercise.mistake("You notice a step of 0, but not one that rounding swallows. What is 5 + 1e-30?", *STALL)
 def stalls_only_on_zero(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
-    return loop(f, grad, x0, step, tol, max_iter, stuck=lambda x, new, t: t == 0)
+    return loop(f, grad, x0, step, tol, max_iter, has_stalled=lambda x, new, t: t == 0)
 
 
 @exercise.mistake("You report stalled after a small move. Is nearly equal the same as equal?", *STALL)
 def stalls_on_a_small_move(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
-    return loop(f, grad, x0, step, tol, max_iter, stuck=lambda x, new, t: np.allclose(x, new))
+    return loop(f, grad, x0, step, tol, max_iter, has_stalled=lambda x, new, t: np.allclose(x, new))
 
 
 @exercise.mistake("You report stalled after a tiny move. If x is tiny too, does rounding swallow it?", *STALL)
 def stalls_below_a_fixed_length(
     f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int
 ) -> Run:
-    return loop(f, grad, x0, step, tol, max_iter, stuck=lambda x, new, t: np.linalg.norm(new - x) < 1e-15)
+    return loop(
+        f, grad, x0, step, tol, max_iter, has_stalled=lambda x, new, t: np.linalg.norm(new - x) < 1e-15
+    )
 
 
 @exercise.mistake("You report stalled when one coordinate stays put. Can the others still move?", *STALL)
 def stalls_on_one_coordinate(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
-    return loop(f, grad, x0, step, tol, max_iter, stuck=lambda x, new, t: (x == new).any())
+    return loop(f, grad, x0, step, tol, max_iter, has_stalled=lambda x, new, t: (x == new).any())
 
 
 @exercise.mistake("You report stalled whenever f fails to fall. Can x still be moving then?", *STALL)
 def stalls_unless_f_falls(f: Any, grad: Gradient, x0: Array, step: Any, tol: float, max_iter: int) -> Run:
-    return loop(f, grad, x0, step, tol, max_iter, stuck=lambda x, new, t: f(new) >= f(x))
+    return loop(f, grad, x0, step, tol, max_iter, has_stalled=lambda x, new, t: f(new) >= f(x))
 
 
 @exercise.mistake("A stalled run ends with the same point twice. Is a move to nowhere a step?", *STALL)

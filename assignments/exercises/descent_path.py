@@ -15,10 +15,10 @@ from ._paths import (
     SQUARE_GRAD,
     Array,
     Gradient,
+    as_integers,
+    convex_problem,
     on_contours,
     same_path,
-    valley,
-    whole_numbers,
 )
 
 
@@ -33,17 +33,17 @@ def on_bowl(x0: Any, lr: float, steps: int) -> Call:
     return Call(BOWL_GRAD, x0, lr, steps).noting(f=BOWL)
 
 
-def anywhere(rng: Generator) -> Call:
-    f, grad, x0 = valley(rng)
+def on_a_random_problem(rng: Generator) -> Call:
+    f, grad, x0 = convex_problem(rng)
     lr = round(rng.uniform(0.02, 0.15), 3)
     steps = int(rng.integers(3, 11))
     return Call(grad, x0, lr, steps).noting(f=f)
 
 
 def from_integers(rng: Generator) -> Call:
-    call = anywhere(rng)
+    call = on_a_random_problem(rng)
     grad, x0, lr, steps = call.args
-    return Call(grad, whole_numbers(rng, x0), lr, steps).noting(**call.notes, only_end=True)
+    return Call(grad, as_integers(rng, x0), lr, steps).noting(**call.notes, only_end=True)
 
 
 def diverging(rng: Generator) -> Call:
@@ -62,14 +62,14 @@ exercise = Exercise(
             "ends at the right point",
             3,
             [on_bowl(START, 0.2, 3).noting(only_end=True), on_bowl(START, 0.48, 50).noting(only_end=True)],
-            lambda rng: anywhere(rng).noting(only_end=True),
+            lambda rng: on_a_random_problem(rng).noting(only_end=True),
             count=3,
         ),
         Check(
             "records the start and every point after it",
             3,
             [on_bowl(START, 0.4, 4), on_bowl(START, 0.15, 1)],
-            anywhere,
+            on_a_random_problem,
             count=3,
         ),
         Check(
@@ -91,7 +91,9 @@ exercise = Exercise(
             from_integers,
             count=2,
         ),
-        Check("leaves x0 as it was", 1, [on_bowl(START, 0.2, 2)], anywhere, count=1, unchanged=True),
+        Check(
+            "leaves x0 as it was", 1, [on_bowl(START, 0.2, 2)], on_a_random_problem, count=1, unchanged=True
+        ),
     ],
     accept=same_path,
     sketch=on_contours,
@@ -209,15 +211,17 @@ def in_place(grad: Gradient, x: Any, lr: float, steps: int) -> Array:
     return np.array(path)
 
 
-NO_ROOM = "NumPy refuses to write your step into an array of integers. What should `x0` become on the way in?"
+CANNOT_CAST = (
+    "NumPy refuses to write your step into an array of integers. What should `x0` become on the way in?"
+)
 
 
-@exercise.mistake(NO_ROOM, "03", "Integer starts")
+@exercise.mistake(CANNOT_CAST, "03", "Integer starts")
 def updates_integers_in_place(grad: Gradient, x0: Any, lr: float, steps: int) -> Array:
     return in_place(grad, np.array(x0), lr, steps)
 
 
-@exercise.mistake(NO_ROOM, "03", "Integer starts")
+@exercise.mistake(CANNOT_CAST, "03", "Integer starts")
 def never_converts_the_start(grad: Gradient, x0: Any, lr: float, steps: int) -> Array:
     return in_place(grad, x0.copy(), lr, steps)
 

@@ -6,7 +6,7 @@ from numpy.random import Generator
 import optcourse as oc
 from optgrade.authoring import Call, Check, Exercise
 
-from ._svm import FORBID, Array, State, on_a_line, under_way
+from ._svm import FORBID, Array, State, on_a_line, random_feasible
 
 SECTION = ("07", "The dual objective")
 
@@ -18,11 +18,11 @@ def call(state: State) -> Call:
 
 
 def feasible(rng: Generator) -> Call:
-    return call(under_way(rng))
+    return call(random_feasible(rng))
 
 
 def unbalanced(rng: Generator) -> Call:
-    K, y, _, _ = under_way(rng)
+    K, y, _, _ = random_feasible(rng)
     return Call(K + np.eye(len(y)), y, rng.uniform(0, 2, len(y)).round(2))
 
 
@@ -47,7 +47,7 @@ exercise = Exercise(
 )
 
 
-def form(K: Array, u: Array) -> float:
+def quadratic_form(K: Array, u: Array) -> float:
     return float(u @ K @ u)
 
 
@@ -56,12 +56,12 @@ def form(K: Array, u: Array) -> float:
     *SECTION,
 )
 def forgets_the_labels(K: Array, y: Array, alpha: Array) -> float:
-    return alpha.sum() - form(K, alpha) / 2
+    return alpha.sum() - quadratic_form(K, alpha) / 2
 
 
 @exercise.mistake("Your quadratic term is twice too large. What stands in front of ‖w‖²?", *SECTION)
 def forgets_the_half(K: Array, y: Array, alpha: Array) -> float:
-    return alpha.sum() - form(K, alpha * y)
+    return alpha.sum() - quadratic_form(K, alpha * y)
 
 
 @exercise.mistake(
@@ -75,7 +75,7 @@ def negated(K: Array, y: Array, alpha: Array) -> float:
     "You add the quadratic term, so your dual is convex. What shape must every dual function have?", *SECTION
 )
 def adds_the_quadratic(K: Array, y: Array, alpha: Array) -> float:
-    return alpha.sum() + form(K, alpha * y) / 2
+    return alpha.sum() + quadratic_form(K, alpha * y) / 2
 
 
 @exercise.mistake(
@@ -83,7 +83,7 @@ def adds_the_quadratic(K: Array, y: Array, alpha: Array) -> float:
     *SECTION,
 )
 def labels_in_the_linear_term(K: Array, y: Array, alpha: Array) -> float:
-    return float(alpha @ y) - form(K, alpha * y) / 2
+    return float(alpha @ y) - quadratic_form(K, alpha * y) / 2
 
 
 @exercise.mistake("You use only the diagonal of K. Over which pairs (i, j) does the sum run?", *SECTION)
@@ -95,7 +95,7 @@ def diagonal_only(K: Array, y: Array, alpha: Array) -> float:
     "You count each pair of different points once. How often does Kᵢⱼ appear when ‖w‖² is expanded?", *SECTION
 )
 def one_triangle(K: Array, y: Array, alpha: Array) -> float:
-    return alpha.sum() - form(np.triu(K), alpha * y) / 2
+    return alpha.sum() - quadratic_form(np.triu(K), alpha * y) / 2
 
 
 @exercise.mistake(
@@ -104,7 +104,7 @@ def one_triangle(K: Array, y: Array, alpha: Array) -> float:
     *SECTION,
 )
 def rows_as_points(K: Array, y: Array, alpha: Array) -> float:
-    return alpha.sum() - form(K @ K, alpha * y) / 2
+    return alpha.sum() - quadratic_form(K @ K, alpha * y) / 2
 
 
 @exercise.mistake(
@@ -115,7 +115,7 @@ def rows_as_points(K: Array, y: Array, alpha: Array) -> float:
 def overwrites_alpha(K: Array, y: Array, alpha: Array) -> float:
     total = alpha.sum()
     alpha *= y
-    return total - form(K, alpha) / 2
+    return total - quadratic_form(K, alpha) / 2
 
 
 @exercise.alternative

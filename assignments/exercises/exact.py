@@ -118,7 +118,7 @@ exercise = Exercise(
 SECTION = ("04", "Bracketing the minimum")
 
 
-def thirds(phi: Line, low: float, high: float, width: float) -> float:
+def ternary_search(phi: Line, low: float, high: float, width: float) -> float:
     while high - low > width:
         left, right = (2 * low + high) / 3, (low + 2 * high) / 3
         if phi(left) < phi(right):
@@ -128,7 +128,7 @@ def thirds(phi: Line, low: float, high: float, width: float) -> float:
     return (low + high) / 2
 
 
-def doubled(phi: Line) -> float:
+def double_while_falling(phi: Line) -> float:
     t = 1.0
     while phi(2 * t) < phi(t):
         t *= 2
@@ -165,7 +165,7 @@ def searches_only_up_to_a_thousand(phi: Line, slope: float) -> float:
     *SECTION,
 )
 def bracket_starts_too_late(phi: Line, slope: float) -> float:
-    low = doubled(phi)
+    low = double_while_falling(phi)
     if low == 1:
         low = 0.0
     return max(oc.exact(phi, slope), low)
@@ -177,7 +177,7 @@ def bracket_starts_too_late(phi: Line, slope: float) -> float:
     *SECTION,
 )
 def bracket_ends_too_soon(phi: Line, slope: float) -> float:
-    return min(oc.exact(phi, slope), doubled(phi))
+    return min(oc.exact(phi, slope), double_while_falling(phi))
 
 
 @exercise.mistake(
@@ -188,7 +188,7 @@ def bracket_ends_too_soon(phi: Line, slope: float) -> float:
 def absolute_tolerance(phi: Line, slope: float) -> float:
     if slope >= 0:
         raise ValueError(slope)
-    return thirds(phi, 0.0, 2 * doubled(phi), 1e-6)
+    return ternary_search(phi, 0.0, 2 * double_while_falling(phi), 1e-6)
 
 
 @exercise.mistake(
@@ -233,7 +233,7 @@ def accepts_zero_slope(phi: Line, slope: float) -> float:
 def thirds_of_the_whole_range(phi: Line, slope: float) -> float:
     if slope >= 0:
         raise ValueError(slope)
-    return thirds(phi, 0.0, 1e4, 1e-8)
+    return ternary_search(phi, 0.0, 1e4, 1e-8)
 
 
 @exercise.alternative

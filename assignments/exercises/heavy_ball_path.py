@@ -15,10 +15,10 @@ from ._paths import (
     SQUARE_GRAD,
     Array,
     Gradient,
+    as_integers,
+    convex_problem,
     on_contours,
     same_path,
-    valley,
-    whole_numbers,
 )
 
 # Adding zeros lets a ball start from the plain number 0, as it can with the student's own update.
@@ -42,17 +42,17 @@ def on_bowl(x0: Any, lr: float, beta: float, steps: int, update: Function = CLAS
     return Call(BOWL_GRAD, x0, lr, beta, steps, update).noting(f=BOWL)
 
 
-def anywhere(rng: Generator, update: Function = CLASSICAL) -> Call:
-    f, grad, x0 = valley(rng)
+def on_a_random_problem(rng: Generator, update: Function = CLASSICAL) -> Call:
+    f, grad, x0 = convex_problem(rng)
     lr, beta = rng.uniform([0.02, 0.3], [0.15, 0.95]).round(3).tolist()
     steps = int(rng.integers(3, 9))
     return Call(grad, x0, lr, beta, steps, update).noting(f=f)
 
 
 def from_integers(rng: Generator) -> Call:
-    call = anywhere(rng)
+    call = on_a_random_problem(rng)
     grad, x0, lr, beta, steps, update = call.args
-    return Call(grad, whole_numbers(rng, x0), lr, beta, steps, update).noting(**call.notes, only_end=True)
+    return Call(grad, as_integers(rng, x0), lr, beta, steps, update).noting(**call.notes, only_end=True)
 
 
 START = np.array([-5.0, -5.0])
@@ -64,7 +64,7 @@ exercise = Exercise(
             "ends at the right point",
             3,
             [on_bowl(START, 0.2, 0.9, steps).noting(only_end=True) for steps in (4, 20)],
-            lambda rng: anywhere(rng).noting(only_end=True),
+            lambda rng: on_a_random_problem(rng).noting(only_end=True),
             count=3,
         ),
         Check(
@@ -77,14 +77,14 @@ exercise = Exercise(
                 # The first step lands on the minimiser, and the ball must roll on.
                 on_bowl(np.array([20.0, -5.0]), 0.25, 0.9, 3),
             ],
-            anywhere,
+            on_a_random_problem,
             count=3,
         ),
         Check(
             "uses the update that it is given",
             2,
             [on_bowl(START, 0.5, 0.8, 4, AVERAGED).noting(only_end=True)],
-            lambda rng: anywhere(rng, AVERAGED).noting(only_end=True),
+            lambda rng: on_a_random_problem(rng, AVERAGED).noting(only_end=True),
             count=2,
         ),
         Check(
@@ -94,7 +94,14 @@ exercise = Exercise(
             from_integers,
             count=2,
         ),
-        Check("leaves x0 as it was", 1, [on_bowl(START, 0.2, 0.9, 2)], anywhere, count=1, unchanged=True),
+        Check(
+            "leaves x0 as it was",
+            1,
+            [on_bowl(START, 0.2, 0.9, 2)],
+            on_a_random_problem,
+            count=1,
+            unchanged=True,
+        ),
     ],
     accept=same_path,
     sketch=on_contours,

@@ -101,18 +101,18 @@ def separable(rng: Generator, fails: bool = True) -> Call:
     return Call(Function("lambda x: np.diag(x - edge)", edge=edge), points.round(1))
 
 
-def flat(rng: Generator, dent: str) -> Call:
+def nearly_singular(rng: Generator, shift: str) -> Call:
     """Draw the Hessians of exp(a·x), which have rank 1, less a small multiple of the identity."""
     a = (rng.uniform(0.5, 1, 3) * rng.choice([-1, 1], 3)).round(1)
-    hess = Function(f"lambda x: np.exp(a @ x) * np.outer(a, a) - {dent} * np.eye(3)", a=a)
+    hess = Function(f"lambda x: np.exp(a @ x) * np.outer(a, a) - {shift} * np.eye(3)", a=a)
     return Call(hess, rng.uniform(-0.5, 0.5, (3, 3)).round(1))
 
 
-def fixed(*rows: list[float]) -> Call:
+def constant_hessian(*rows: list[float]) -> Call:
     return Call(Function("lambda x: A", A=np.array(rows, float)), np.zeros((1, len(rows))))
 
 
-WELL = Function("lambda x: np.diag([12 * x[0]**2 - 4, 2])")
+DOUBLE_WELL = Function("lambda x: np.diag([12 * x[0]**2 - 4, 2])")
 
 exercise = Exercise(
     hessian_test,
@@ -121,8 +121,8 @@ exercise = Exercise(
             "finds the first point that fails",
             2,
             [
-                Call(WELL, np.array([[1.0, 0.0], [0.5, 0.0], [0.0, 0.0], [-0.4, 1.0]])),
-                Call(WELL, np.array([[1.0, 0.0], [-2.0, 3.0]])),
+                Call(DOUBLE_WELL, np.array([[1.0, 0.0], [0.5, 0.0], [0.0, 0.0], [-0.4, 1.0]])),
+                Call(DOUBLE_WELL, np.array([[1.0, 0.0], [-2.0, 3.0]])),
                 Call(Function("lambda x: np.array([[6 * x[0]]])"), np.array([[-1.0], [2.0]])),
             ],
             in_turn(separable, separable, lambda rng: separable(rng, fails=False)),
@@ -131,7 +131,11 @@ exercise = Exercise(
         Check(
             "judges the whole matrix",
             2,
-            [fixed([1, 2], [2, 1]), fixed([2, -1], [-1, 2]), fixed([-2, 1], [1, -2])],
+            [
+                constant_hessian([1, 2], [2, 1]),
+                constant_hessian([2, -1], [-1, 2]),
+                constant_hessian([-2, 1], [1, -2]),
+            ],
             in_turn(
                 lambda rng: coupled(rng, 2),
                 lambda rng: coupled(rng, 4),
@@ -142,18 +146,22 @@ exercise = Exercise(
         Check(
             "keeps to the tolerance, and lets flat directions pass",
             1,
-            [fixed([1, 0], [0, 0]), fixed([1, 0], [0, -1e-12]), fixed([1, 0], [0, -1e-7])],
-            in_turn(lambda rng: flat(rng, "1e-12"), lambda rng: flat(rng, "1e-7")),
+            [
+                constant_hessian([1, 0], [0, 0]),
+                constant_hessian([1, 0], [0, -1e-12]),
+                constant_hessian([1, 0], [0, -1e-7]),
+            ],
+            in_turn(lambda rng: nearly_singular(rng, "1e-12"), lambda rng: nearly_singular(rng, "1e-7")),
             count=2,
         ),
         Check(
             "gives the direction of least curvature",
             2,
             [
-                fixed([4, 1, 2], [1, 1, 3], [2, 3, 2]).noting(with_direction=True),
-                fixed([5, -1, 0], [-1, 2, 3], [0, 3, 1]).noting(with_direction=True),
+                constant_hessian([4, 1, 2], [1, 1, 3], [2, 3, 2]).noting(with_direction=True),
+                constant_hessian([5, -1, 0], [-1, 2, 3], [0, 3, 1]).noting(with_direction=True),
                 # Two eigenvalues are negative, and `eig` lists the greater one first.
-                fixed([-1, 0, 0], [0, -3, 0], [0, 0, 5]).noting(with_direction=True),
+                constant_hessian([-1, 0, 0], [0, -3, 0], [0, 0, 5]).noting(with_direction=True),
             ],
             for_the_direction,
             count=3,
@@ -165,7 +173,7 @@ exercise = Exercise(
 )
 
 
-def scan(hess: Any, points: Any, fails: Callable[[Any], Any]) -> Found:
+def first_failure(hess: Any, points: Any, fails: Callable[[Any], Any]) -> Found:
     for index, x in enumerate(points):
         H = hess(x)
         if fails(H):
@@ -179,7 +187,7 @@ def scan(hess: Any, points: Any, fails: Callable[[Any], Any]) -> Found:
     *HESSIAN,
 )
 def reads_the_diagonal(hess: Any, points: Any) -> Found:
-    return scan(hess, points, lambda H: H.diagonal().min() < -1e-9)
+    return first_failure(hess, points, lambda H: H.diagonal().min() < -1e-9)
 
 
 @exercise.mistake(
@@ -188,7 +196,7 @@ def reads_the_diagonal(hess: Any, points: Any) -> Found:
     *HESSIAN,
 )
 def reads_the_entries(hess: Any, points: Any) -> Found:
-    return scan(hess, points, lambda H: H.min() < -1e-9)
+    return first_failure(hess, points, lambda H: H.min() < -1e-9)
 
 
 @exercise.mistake(
@@ -196,7 +204,7 @@ def reads_the_entries(hess: Any, points: Any) -> Found:
     *HESSIAN,
 )
 def reads_the_determinant(hess: Any, points: Any) -> Found:
-    return scan(hess, points, lambda H: np.linalg.det(H) < -1e-9)
+    return first_failure(hess, points, lambda H: np.linalg.det(H) < -1e-9)
 
 
 @exercise.mistake(
@@ -205,7 +213,7 @@ def reads_the_determinant(hess: Any, points: Any) -> Found:
     *HESSIAN,
 )
 def reads_the_largest_eigenvalue(hess: Any, points: Any) -> Found:
-    return scan(hess, points, lambda H: np.linalg.eigvalsh(H)[-1] < -1e-9)
+    return first_failure(hess, points, lambda H: np.linalg.eigvalsh(H)[-1] < -1e-9)
 
 
 @exercise.mistake(
@@ -214,7 +222,7 @@ def reads_the_largest_eigenvalue(hess: Any, points: Any) -> Found:
     *HESSIAN,
 )
 def refuses_flat_directions(hess: Any, points: Any) -> Found:
-    return scan(hess, points, lambda H: np.linalg.eigvalsh(H)[0] <= 0)
+    return first_failure(hess, points, lambda H: np.linalg.eigvalsh(H)[0] <= 0)
 
 
 @exercise.mistake(
@@ -223,12 +231,12 @@ def refuses_flat_directions(hess: Any, points: Any) -> Found:
     *ROUNDING,
 )
 def no_tolerance(hess: Any, points: Any) -> Found:
-    return scan(hess, points, lambda H: np.linalg.eigvalsh(H)[0] < 0)
+    return first_failure(hess, points, lambda H: np.linalg.eigvalsh(H)[0] < 0)
 
 
 @exercise.mistake("You pass an eigenvalue of −10⁻⁷. What do you compare it with?", *ROUNDING)
 def tolerance_too_large(hess: Any, points: Any) -> Found:
-    return scan(hess, points, lambda H: np.linalg.eigvalsh(H)[0] < -1e-6)
+    return first_failure(hess, points, lambda H: np.linalg.eigvalsh(H)[0] < -1e-6)
 
 
 @exercise.mistake(

@@ -38,7 +38,7 @@ def indefinite(rng: Generator) -> Any:
             return K
 
 
-def lopsided(rng: Generator, *, above_diagonal: bool) -> Call:
+def asymmetric(rng: Generator, *, above_diagonal: bool) -> Call:
     """Change one entry, so little that either triangle would still give a definite matrix."""
     K = definite(rng)
     i, j = np.sort(rng.choice(len(K), 2, replace=False))
@@ -86,8 +86,8 @@ exercise = Exercise(
             1,
             [case([2, 1], [0, 2]), case([2, 1], [1, 2])],
             in_turn(
-                lambda rng: lopsided(rng, above_diagonal=True),
-                lambda rng: lopsided(rng, above_diagonal=False),
+                lambda rng: asymmetric(rng, above_diagonal=True),
+                lambda rng: asymmetric(rng, above_diagonal=False),
                 lambda rng: Call(definite(rng)),
             ),
             count=3,

@@ -6,7 +6,7 @@ from numpy.random import Generator
 import optcourse as oc
 from optgrade.authoring import Call, Check, Exercise
 
-from ._svm import FORBID, Array, Mask, State, on_a_line, optimal_with_none_free, redraw, under_way
+from ._svm import FORBID, Array, Mask, State, on_a_line, optimal_with_none_free, random_feasible, redraw
 
 SECTION = ("08", "The KKT violation")
 
@@ -14,7 +14,7 @@ MIXED = on_a_line([-1, 0, 1, 2, 3], [1, -1, 1, -1, 1], [0.5, 0.5, 0.25, 0.25, 0]
 
 
 def all_free(rng: Generator) -> Call:
-    return Call(*redraw(rng, under_way, lambda state: state.free.all()))
+    return Call(*redraw(rng, random_feasible, lambda state: state.free.all()))
 
 
 def bounds_matter(state: State) -> bool:
@@ -22,7 +22,7 @@ def bounds_matter(state: State) -> bool:
 
 
 def some_bound(rng: Generator) -> Call:
-    return Call(*redraw(rng, under_way, bounds_matter))
+    return Call(*redraw(rng, random_feasible, bounds_matter))
 
 
 def at_or_near_the_optimum(rng: Generator) -> Call:

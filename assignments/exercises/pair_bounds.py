@@ -6,7 +6,7 @@ from numpy.random import Generator
 import optcourse as oc
 from optgrade.authoring import Call, Check, Exercise
 
-from ._svm import FORBID, price
+from ._svm import FORBID, draw_C
 
 Range = tuple[float, float]
 
@@ -14,7 +14,7 @@ SECTION = ("08", "The box and the line")
 
 
 def inside(rng: Generator, label_product: int) -> Call:
-    C = price(rng)
+    C = draw_C(rng)
     y_i = float(rng.choice([-1, 1]))
     alpha_i, alpha_j = rng.uniform(0.02, C - 0.02, 2).round(3).tolist()
     return Call(alpha_i, alpha_j, y_i, label_product * y_i, C)

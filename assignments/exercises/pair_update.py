@@ -9,7 +9,7 @@ import optcourse as oc
 from optcourse.pairs import Bounds
 from optgrade.authoring import Call, Check, Exercise, Function
 
-from ._svm import FORBID, Array, State, feasible, on_a_line, redraw, two_classes, under_way
+from ._svm import FORBID, Array, State, feasible, on_a_line, random_feasible, redraw, two_classes
 
 Pair = tuple[float, float]
 
@@ -20,8 +20,8 @@ BOUNDS = Function(f"lambda {PAIR}: oc.pair_bounds({PAIR})")
 
 START = on_a_line([1, 3], [-1, 1], [0, 0], 1.0)
 THREE = on_a_line([1, 2, 4], [-1, 1, 1], [0.75, 0.5, 0.25], 2.0)
-TIGHT = THREE._replace(C=1.0)
-TWINS = on_a_line([2, 2, 1], [1, 1, -1], [0.25, 0.5, 0.75], 1.0)
+SMALL_C = THREE._replace(C=1.0)
+EQUAL_POINTS = on_a_line([2, 2, 1], [1, 1, -1], [0.25, 0.5, 0.75], 1.0)
 
 
 def within(reach: float) -> Function:
@@ -35,7 +35,7 @@ def call(state: State, i: int, j: int, bounds: Function = BOUNDS) -> Call:
     return Call(state.K, state.y, state.alpha, state.r, i, j, state.C, bounds)
 
 
-def parabola(K: Array, y: Array, r: Array, i: int, j: int) -> Pair:
+def slope_and_curvature(K: Array, y: Array, r: Array, i: int, j: int) -> Pair:
     """The slope and the curvature of the dual along the pair's line."""
     return y[j] * (r[j] - r[i]), K[i, i] + K[j, j] - 2 * K[i, j]
 
@@ -43,10 +43,10 @@ def parabola(K: Array, y: Array, r: Array, i: int, j: int) -> Pair:
 def moving_pair(rng: Generator, *, clipped: bool) -> tuple[State, int, int]:
     """Draw a pair that moves by more than 0.1, and stops at its peak or short of it."""
     while True:
-        state = under_way(rng)
+        state = random_feasible(rng)
         K, y, alpha, C = state
         i, j = rng.choice(len(y), 2, replace=False).tolist()
-        slope, curvature = parabola(K, y, state.r, i, j)
+        slope, curvature = slope_and_curvature(K, y, state.r, i, j)
         _, alpha_j = oc.pair_update(K, y, alpha, state.r, i, j, C)
         step = alpha_j - alpha[j]
         if curvature <= 0 or abs(step) <= 0.1:
@@ -74,7 +74,7 @@ def equal_points(rng: Generator) -> Call:
     return call(state, i, j)
 
 
-def narrowed(rng: Generator) -> Call:
+def with_narrow_bounds(rng: Generator) -> Call:
     state, i, j = moving_pair(rng, clipped=False)
     reach = round(rng.uniform(0.02, 0.09), 2)
     return call(state, i, j, within(reach))
@@ -107,7 +107,12 @@ exercise = Exercise(
         Check(
             "stops at the end of the range, and stays on the line",
             2,
-            [call(TIGHT, 0, 1), call(TIGHT, 1, 2), call(TIGHT, 2, 1), call(START._replace(C=0.25), 1, 0)],
+            [
+                call(SMALL_C, 0, 1),
+                call(SMALL_C, 1, 2),
+                call(SMALL_C, 2, 1),
+                call(START._replace(C=0.25), 1, 0),
+            ],
             peak_out_of_range,
             count=4,
         ),
@@ -117,12 +122,14 @@ exercise = Exercise(
             [
                 call(on_a_line([1, 1], [-1, 1], [0, 0], 1.0), 0, 1),
                 call(on_a_line([1, 1], [-1, 1], [0, 0], 3.0), 1, 0),
-                call(TWINS, 0, 1),
+                call(EQUAL_POINTS, 0, 1),
             ],
             equal_points,
             count=2,
         ),
-        Check("takes its range from bounds", 1, [call(START, 1, 0, within(0.1))], narrowed, count=2),
+        Check(
+            "takes its range from bounds", 1, [call(START, 1, 0, within(0.1))], with_narrow_bounds, count=2
+        ),
         Check(
             "leaves its arguments unchanged",
             1,
@@ -180,7 +187,7 @@ def cross_term_once(
     *SECTION,
 )
 def never_clips(K: Array, y: Array, alpha: Array, r: Array, i: int, j: int, C: float, bounds: Bounds) -> Pair:
-    slope, curvature = parabola(K, y, r, i, j)
+    slope, curvature = slope_and_curvature(K, y, r, i, j)
     if curvature == 0:
         return oc.pair_update(K, y, alpha, r, i, j, C, bounds)
     return with_partner(y, alpha, i, j, alpha[j] + slope / curvature)
@@ -242,7 +249,7 @@ def partner_moves_the_wrong_way(
 def skips_zero_curvature(
     K: Array, y: Array, alpha: Array, r: Array, i: int, j: int, C: float, bounds: Bounds
 ) -> Pair:
-    _, curvature = parabola(K, y, r, i, j)
+    _, curvature = slope_and_curvature(K, y, r, i, j)
     if curvature == 0:
         return alpha[i], alpha[j]
     return oc.pair_update(K, y, alpha, r, i, j, C, bounds)
@@ -256,7 +263,7 @@ def skips_zero_curvature(
 def divides_zero_by_zero(
     K: Array, y: Array, alpha: Array, r: Array, i: int, j: int, C: float, bounds: Bounds
 ) -> Pair:
-    slope, curvature = parabola(K, y, r, i, j)
+    slope, curvature = slope_and_curvature(K, y, r, i, j)
     low, high = bounds(alpha[i], alpha[j], y[i], y[j], C)
     return with_partner(y, alpha, i, j, np.clip(alpha[j] + slope / curvature, low, high))
 
@@ -270,7 +277,7 @@ def divides_zero_by_zero(
 def moves_along_a_flat_line(
     K: Array, y: Array, alpha: Array, r: Array, i: int, j: int, C: float, bounds: Bounds
 ) -> Pair:
-    slope, curvature = parabola(K, y, r, i, j)
+    slope, curvature = slope_and_curvature(K, y, r, i, j)
     if slope == 0 and curvature == 0:
         low, _ = bounds(alpha[i], alpha[j], y[i], y[j], C)
         return with_partner(y, alpha, i, j, low)

@@ -23,7 +23,7 @@ def with_settings(rng: Generator) -> Call:
     return Call(X, X, degree=int(rng.choice([2, 4, 5])), gamma=gamma, coef0=coef0)
 
 
-def spoilt(name: str, values: list[float]) -> Draw:
+def with_invalid(name: str, values: list[float]) -> Draw:
     def draw(rng: Generator) -> Call:
         call = with_settings(rng)
         call.kwargs[name] = values[rng.integers(len(values))]
@@ -62,10 +62,10 @@ exercise = Exercise(
                 Call(PAIR, PAIR, coef0=-0.5),
             ],
             in_turn(
-                spoilt("degree", [-2, -1, 0]),
-                spoilt("degree", [1.5, 3.25, 4.5]),
-                spoilt("gamma", [-2.0, -0.5, -0.1]),
-                spoilt("coef0", [-2.0, -1.0, -0.1]),
+                with_invalid("degree", [-2, -1, 0]),
+                with_invalid("degree", [1.5, 3.25, 4.5]),
+                with_invalid("gamma", [-2.0, -0.5, -0.1]),
+                with_invalid("coef0", [-2.0, -1.0, -0.1]),
             ),
             count=4,
             raises=True,
@@ -83,7 +83,7 @@ exercise = Exercise(
 )
 
 
-def dots(X: Any, Z: Any, degree: int, gamma: float, coef0: float) -> Any:
+def checked_dot_products(X: Any, Z: Any, degree: int, gamma: float, coef0: float) -> Any:
     if degree < 1 or degree % 1 != 0 or gamma <= 0 or coef0 < 0:
         raise ValueError("a setting is outside its range")
     return X @ Z.T
@@ -93,7 +93,7 @@ def dots(X: Any, Z: Any, degree: int, gamma: float, coef0: float) -> Any:
     "You are right only when γ = 1: your γ scales `coef0` too. What should it multiply?", *POLYNOMIAL
 )
 def gamma_scales_the_constant(X: Any, Z: Any, degree: int = 3, gamma: float = 1, coef0: float = 1) -> Any:
-    return (gamma * (dots(X, Z, degree, gamma, coef0) + coef0)) ** degree
+    return (gamma * (checked_dot_products(X, Z, degree, gamma, coef0) + coef0)) ** degree
 
 
 @exercise.mistake(
@@ -101,7 +101,7 @@ def gamma_scales_the_constant(X: Any, Z: Any, degree: int = 3, gamma: float = 1,
     *POLYNOMIAL,
 )
 def gamma_outside_the_power(X: Any, Z: Any, degree: int = 3, gamma: float = 1, coef0: float = 1) -> Any:
-    return gamma * (dots(X, Z, degree, gamma, coef0) + coef0) ** degree
+    return gamma * (checked_dot_products(X, Z, degree, gamma, coef0) + coef0) ** degree
 
 
 @exercise.mistake(
@@ -109,17 +109,17 @@ def gamma_outside_the_power(X: Any, Z: Any, degree: int = 3, gamma: float = 1, c
     *POLYNOMIAL,
 )
 def constant_outside_the_power(X: Any, Z: Any, degree: int = 3, gamma: float = 1, coef0: float = 1) -> Any:
-    return (gamma * dots(X, Z, degree, gamma, coef0)) ** degree + coef0
+    return (gamma * checked_dot_products(X, Z, degree, gamma, coef0)) ** degree + coef0
 
 
 @exercise.mistake("Your result does not change with γ. Where does it enter the formula?", *POLYNOMIAL)
 def ignores_gamma(X: Any, Z: Any, degree: int = 3, gamma: float = 1, coef0: float = 1) -> Any:
-    return (dots(X, Z, degree, gamma, coef0) + coef0) ** degree
+    return (checked_dot_products(X, Z, degree, gamma, coef0) + coef0) ** degree
 
 
 @exercise.mistake("You add 1 whatever `coef0` is. Is 1 the constant, or only its default?", *POLYNOMIAL)
 def always_adds_one(X: Any, Z: Any, degree: int = 3, gamma: float = 1, coef0: float = 1) -> Any:
-    return (gamma * dots(X, Z, degree, gamma, coef0) + 1) ** degree
+    return (gamma * checked_dot_products(X, Z, degree, gamma, coef0) + 1) ** degree
 
 
 @exercise.mistake(
@@ -127,7 +127,7 @@ def always_adds_one(X: Any, Z: Any, degree: int = 3, gamma: float = 1, coef0: fl
     *POLYNOMIAL,
 )
 def matrix_power(X: Any, Z: Any, degree: int = 3, gamma: float = 1, coef0: float = 1) -> Any:
-    return np.linalg.matrix_power(gamma * dots(X, Z, degree, gamma, coef0) + coef0, degree)
+    return np.linalg.matrix_power(gamma * checked_dot_products(X, Z, degree, gamma, coef0) + coef0, degree)
 
 
 @exercise.mistake(
@@ -141,7 +141,7 @@ def transposed(X: Any, Z: Any, degree: int = 3, gamma: float = 1, coef0: float =
     "A degree of 2.5 raises no `ValueError`. What is that power of a negative number?", *POLYNOMIAL
 )
 def accepts_a_fractional_degree(X: Any, Z: Any, degree: int = 3, gamma: float = 1, coef0: float = 1) -> Any:
-    return (gamma * dots(X, Z, int(degree), gamma, coef0) + coef0) ** degree
+    return (gamma * checked_dot_products(X, Z, int(degree), gamma, coef0) + coef0) ** degree
 
 
 @exercise.mistake(
@@ -150,7 +150,7 @@ def accepts_a_fractional_degree(X: Any, Z: Any, degree: int = 3, gamma: float = 
     *POLYNOMIAL,
 )
 def accepts_a_negative_constant(X: Any, Z: Any, degree: int = 3, gamma: float = 1, coef0: float = 1) -> Any:
-    return (gamma * dots(X, Z, degree, gamma, abs(coef0)) + coef0) ** degree
+    return (gamma * checked_dot_products(X, Z, degree, gamma, abs(coef0)) + coef0) ** degree
 
 
 @exercise.mistake(

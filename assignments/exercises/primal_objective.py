@@ -8,7 +8,7 @@ from numpy.random import Generator
 import optcourse as oc
 from optgrade.authoring import Call, Check, Exercise
 
-from ._svm import FORBID, Array, price
+from ._svm import FORBID, Array, draw_C
 
 SECTION = ("07", "The primal objective")
 
@@ -32,7 +32,7 @@ def classifier(rng: Generator) -> tuple[Array, float, Array]:
 def no_slack(rng: Generator) -> Call:
     w, b, X = classifier(rng)
     X = X[abs(X @ w + b) > 1.05]
-    return Call(w, b, X, np.sign(X @ w + b), price(rng))
+    return Call(w, b, X, np.sign(X @ w + b), draw_C(rng))
 
 
 def slack_at_one(rng: Generator) -> Call:
@@ -40,9 +40,9 @@ def slack_at_one(rng: Generator) -> Call:
     return Call(w, b, X, rng.choice([-1.0, 1.0], len(X)), 1.0)
 
 
-def slack_at_any_price(rng: Generator) -> Call:
+def slack_at_any_C(rng: Generator) -> Call:
     w, b, X, y, _ = slack_at_one(rng).args
-    return Call(w, b, X, y, price(rng))
+    return Call(w, b, X, y, draw_C(rng))
 
 
 exercise = Exercise(
@@ -59,13 +59,13 @@ exercise = Exercise(
             "prices the losses at C",
             1,
             [Call(W, 0.5, POINTS, LABELS, 3.0), Call(W / 4, -1.0, POINTS[:3], LABELS[:3], 0.5)],
-            slack_at_any_price,
+            slack_at_any_C,
         ),
         Check(
             "leaves its arguments unchanged",
             1,
             [Call(W, 0.5, POINTS, LABELS, 3.0)],
-            slack_at_any_price,
+            slack_at_any_C,
             count=2,
             unchanged=True,
         ),
@@ -74,7 +74,7 @@ exercise = Exercise(
 )
 
 
-def square(w: Array) -> float:
+def squared_norm(w: Array) -> float:
     return float(w @ w)
 
 
@@ -84,7 +84,7 @@ def loss(w: Array, b: float, X: Array, y: Array) -> float:
 
 @exercise.mistake("Your term in w is twice too large. What stands in front of ‖w‖²?", *SECTION)
 def forgets_the_half(w: Array, b: float, X: Array, y: Array, C: float) -> float:
-    return square(w) + C * loss(w, b, X, y)
+    return squared_norm(w) + C * loss(w, b, X, y)
 
 
 @exercise.mistake("Your first term is half the length of w. To what power is that length raised?", *SECTION)
@@ -97,7 +97,7 @@ def norm_not_squared(w: Array, b: float, X: Array, y: Array, C: float) -> float:
     *SECTION,
 )
 def penalises_the_bias(w: Array, b: float, X: Array, y: Array, C: float) -> float:
-    return (square(w) + b**2) / 2 + C * loss(w, b, X, y)
+    return (squared_norm(w) + b**2) / 2 + C * loss(w, b, X, y)
 
 
 @exercise.mistake(
@@ -105,17 +105,17 @@ def penalises_the_bias(w: Array, b: float, X: Array, y: Array, C: float) -> floa
     *SECTION,
 )
 def averages_the_losses(w: Array, b: float, X: Array, y: Array, C: float) -> float:
-    return square(w) / 2 + C * loss(w, b, X, y) / len(y)
+    return squared_norm(w) / 2 + C * loss(w, b, X, y) / len(y)
 
 
 @exercise.mistake("Your value does not change with C. What is C the price of?", *SECTION)
 def ignores_the_price(w: Array, b: float, X: Array, y: Array, C: float) -> float:
-    return square(w) / 2 + loss(w, b, X, y)
+    return squared_norm(w) / 2 + loss(w, b, X, y)
 
 
 @exercise.mistake("Your C multiplies the term in w. Which term should a larger C make dearer?", *SECTION)
 def prices_the_norm(w: Array, b: float, X: Array, y: Array, C: float) -> float:
-    return C * square(w) / 2 + loss(w, b, X, y)
+    return C * squared_norm(w) / 2 + loss(w, b, X, y)
 
 
 @exercise.mistake(
@@ -124,7 +124,7 @@ def prices_the_norm(w: Array, b: float, X: Array, y: Array, C: float) -> float:
     "Two kinds of margin",
 )
 def forgets_the_labels(w: Array, b: float, X: Array, y: Array, C: float) -> float:
-    return square(w) / 2 + C * oc.hinge(X @ w + b).sum()
+    return squared_norm(w) / 2 + C * oc.hinge(X @ w + b).sum()
 
 
 @exercise.mistake(
@@ -133,7 +133,7 @@ def forgets_the_labels(w: Array, b: float, X: Array, y: Array, C: float) -> floa
     "Two kinds of margin",
 )
 def bias_outside_the_label(w: Array, b: float, X: Array, y: Array, C: float) -> float:
-    return square(w) / 2 + C * oc.hinge(y * (X @ w) + b).sum()
+    return squared_norm(w) / 2 + C * oc.hinge(y * (X @ w) + b).sum()
 
 
 @exercise.mistake(
@@ -142,7 +142,7 @@ def bias_outside_the_label(w: Array, b: float, X: Array, y: Array, C: float) -> 
     "Two kinds of margin",
 )
 def drops_the_bias(w: Array, b: float, X: Array, y: Array, C: float) -> float:
-    return square(w) / 2 + C * loss(w, 0, X, y)
+    return squared_norm(w) / 2 + C * loss(w, 0, X, y)
 
 
 @exercise.mistake(
@@ -151,14 +151,14 @@ def drops_the_bias(w: Array, b: float, X: Array, y: Array, C: float) -> float:
     "Two kinds of margin",
 )
 def subtracts_the_bias(w: Array, b: float, X: Array, y: Array, C: float) -> float:
-    return square(w) / 2 + C * loss(w, -b, X, y)
+    return squared_norm(w) / 2 + C * loss(w, -b, X, y)
 
 
 @exercise.mistake(
     "Points beyond the street lower your objective. Can a slack be negative?", "07", "The hinge loss"
 )
 def negative_slack(w: Array, b: float, X: Array, y: Array, C: float) -> float:
-    return square(w) / 2 + C * (1 - y * (X @ w + b)).sum()
+    return squared_norm(w) / 2 + C * (1 - y * (X @ w + b)).sum()
 
 
 @exercise.mistake(
@@ -168,7 +168,7 @@ def negative_slack(w: Array, b: float, X: Array, y: Array, C: float) -> float:
 )
 def overwrites_the_data(w: Array, b: float, X: Array, y: Array, C: float) -> float:
     X *= y[:, None]
-    return square(w) / 2 + C * oc.hinge(X @ w + y * b).sum()
+    return squared_norm(w) / 2 + C * oc.hinge(X @ w + y * b).sum()
 
 
 @exercise.alternative

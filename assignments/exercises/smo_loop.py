@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 import optcourse as oc
 from optgrade.authoring import Call, Check, Exercise, Function
 
-from ._svm import FORBID, Array, gram, price, two_classes, worst_pair
+from ._svm import FORBID, Array, draw_C, gram, most_violating_pair, two_classes
 
-Piece = Callable[..., Any]
+Callback = Callable[..., Any]
 
 SECTION = ("08", "The loop")
 
@@ -21,7 +21,7 @@ STATE = "K, y, alpha, r, i, j, C"
 # Rounding puts a multiplier that reaches a bound exactly on it, so a loop needs no allowance of its own.
 UPDATE = Function(f"lambda {STATE}: tuple(np.round(oc.pair_update({STATE}), 12))")
 VIOLATION = Function("lambda K, y, alpha, C: oc.kkt_violation(K, y, alpha, C)")
-# The library's pieces refuse bad labels themselves, which would earn the check for a loop that does not.
+# The library's functions refuse bad labels themselves, which would earn the check for a loop that does not.
 NO_UPDATE = Function(f"lambda {STATE}: (alpha[i], alpha[j])")
 NO_VIOLATION = Function("lambda K, y, alpha, C: 0.0")
 
@@ -31,7 +31,7 @@ FIVE_POINTS = [[2, 1], [0, -1], [-1, -2], [-2, -2], [-2, 2]]
 FIVE_LABELS = [1.0, 1.0, -1.0, -1.0, -1.0]
 
 
-def smo_loop(K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3) -> Array:
+def smo_loop(K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3) -> Array:
     return oc.smo(K, y, C, tol=tol).alpha
 
 
@@ -101,50 +101,51 @@ def call(points: ArrayLike, labels: ArrayLike, C: float, **settings: float) -> C
     return Call(gram(X), np.array(labels), C, UPDATE, VIOLATION, **settings).noting(X=X)
 
 
-def finishes(X: Array, y: Array, C: float, tol: float, updates: int) -> list[bool]:
+def converges(X: Array, y: Array, C: float, tol: float, updates: int) -> list[bool]:
     """Say whether the worst violators reach tol in time, for each of the two ways of breaking ties."""
     return [
-        oc.smo(Z @ Z.T, labels, C, tol=tol, max_iter=updates, choose=worst_pair).status == "converged"
+        oc.smo(Z @ Z.T, labels, C, tol=tol, max_iter=updates, choose=most_violating_pair).status
+        == "converged"
         for Z, labels in ((X, y), (X[::-1], y[::-1]))
     ]
 
 
-def quick(rng: Generator, C: float) -> tuple[Array, Array]:
+def quickly_solved(rng: Generator, C: float) -> tuple[Array, Array]:
     """Draw a problem that takes several updates, but not many: each costs a round trip in grading."""
     while True:
         X, y = two_classes(rng)
-        if all(finishes(X, y, C, tol=1e-3, updates=14)) and not any(finishes(X, y, C, tol=1e-3, updates=2)):
+        if all(converges(X, y, C, tol=1e-3, updates=14)) and not any(converges(X, y, C, tol=1e-3, updates=2)):
             return X, y
 
 
 def ordinary(rng: Generator) -> Call:
-    C = price(rng)
-    X, y = quick(rng, C)
+    C = draw_C(rng)
+    X, y = quickly_solved(rng, C)
     return call(X, y, C)
 
 
-def tight(rng: Generator) -> Call:
+def with_tight_tol(rng: Generator) -> Call:
     """Draw a problem on which the default tolerance is not enough."""
-    C = price(rng)
+    C = draw_C(rng)
     tol = float(rng.choice([1e-5, 3e-6]))
     while True:
-        X, y = quick(rng, C)
+        X, y = quickly_solved(rng, C)
         K = X @ X.T
-        alpha_at_default = oc.smo(K, y, C, choose=worst_pair).alpha
-        if oc.kkt_violation(K, y, alpha_at_default, C) > 1e-4 and all(finishes(X, y, C, tol, updates=25)):
+        alpha_at_default = oc.smo(K, y, C, choose=most_violating_pair).alpha
+        if oc.kkt_violation(K, y, alpha_at_default, C) > 1e-4 and all(converges(X, y, C, tol, updates=25)):
             return call(X, y, C, tol=tol)
 
 
 def integer_labels(rng: Generator) -> Call:
     """With C below 1, an array of integers can hold no multiplier but 0."""
     C = float(rng.choice([0.25, 0.5, 0.75]))
-    X, y = quick(rng, C)
+    X, y = quickly_solved(rng, C)
     return call(X, y.astype(int), C)
 
 
 def zeros_and_ones(rng: Generator) -> Call:
     X, y = two_classes(rng)
-    return Call(gram(X), (y + 1) / 2, price(rng), NO_UPDATE, NO_VIOLATION)
+    return Call(gram(X), (y + 1) / 2, draw_C(rng), NO_UPDATE, NO_VIOLATION)
 
 
 exercise = Exercise(
@@ -161,7 +162,7 @@ exercise = Exercise(
             ordinary,
             count=4,
         ),
-        Check("honours tol", 1, [call(FIVE_POINTS, FIVE_LABELS, 2.0, tol=1e-6)], tight, count=2),
+        Check("honours tol", 1, [call(FIVE_POINTS, FIVE_LABELS, 2.0, tol=1e-6)], with_tight_tol, count=2),
         Check(
             "takes integer labels",
             1,
@@ -193,7 +194,7 @@ exercise = Exercise(
 )
 
 
-def climb(
+def run_smo(
     K: Array,
     y: Array,
     C: float,
@@ -206,7 +207,7 @@ def climb(
     """The right loop from a given α, with a place to put each mistake."""
     r = oc.residuals(K, y, alpha)
     for _ in range(updates):
-        i, j = worst_pair(K, y, alpha, r, C)
+        i, j = most_violating_pair(K, y, alpha, r, C)
         new = np.array(UPDATE(K, y, alpha, r, i, j, C), alpha.dtype)
         if oc.kkt_violation(K, y, alpha, C) <= tol or (new == alpha[[i, j]]).all():
             break
@@ -222,9 +223,9 @@ def climb(
     *SECTION,
 )
 def never_leaves_the_start(
-    K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3
+    K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3
 ) -> Array:
-    return climb(K, y, C, np.zeros(len(y)), tol, updates=0)
+    return run_smo(K, y, C, np.zeros(len(y)), tol, updates=0)
 
 
 @exercise.mistake(
@@ -233,9 +234,9 @@ def never_leaves_the_start(
     *SECTION,
 )
 def stops_after_one_update(
-    K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3
+    K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3
 ) -> Array:
-    return climb(K, y, C, np.zeros(len(y)), tol, updates=1)
+    return run_smo(K, y, C, np.zeros(len(y)), tol, updates=1)
 
 
 @exercise.mistake(
@@ -244,16 +245,16 @@ def stops_after_one_update(
     *SECTION,
 )
 def stale_residuals(
-    K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3
+    K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3
 ) -> Array:
-    return climb(K, y, C, np.zeros(len(y)), tol, refresh_residuals=False)
+    return run_smo(K, y, C, np.zeros(len(y)), tol, refresh_residuals=False)
 
 
 @exercise.mistake(
     "Your multipliers are negative for the class −1. Are you asked for αᵢyᵢ, or for αᵢ?", *SECTION
 )
 def returns_signed_multipliers(
-    K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3
+    K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3
 ) -> Array:
     return y * smo_loop(K, y, C, update, violation, tol)
 
@@ -262,8 +263,10 @@ def returns_signed_multipliers(
     "You get below a violation of 0.001, but not down to `tol`. What does your stopping test use?",
     *SECTION,
 )
-def ignores_tol(K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3) -> Array:
-    return climb(K, y, C, np.zeros(len(y)), 1e-3)
+def ignores_tol(
+    K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3
+) -> Array:
+    return run_smo(K, y, C, np.zeros(len(y)), 1e-3)
 
 
 @exercise.mistake(
@@ -272,9 +275,9 @@ def ignores_tol(K: Array, y: Array, C: float, update: Piece, violation: Piece, t
     *SECTION,
 )
 def integer_multipliers(
-    K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3
+    K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3
 ) -> Array:
-    return climb(K, y, C, np.zeros_like(y), tol)
+    return run_smo(K, y, C, np.zeros_like(y), tol)
 
 
 @exercise.mistake(
@@ -282,7 +285,7 @@ def integer_multipliers(
     *SECTION,
 )
 def integer_residuals(
-    K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3
+    K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3
 ) -> Array:
     alpha = smo_loop(K, y, C, update, violation, tol)
     r = y.copy()
@@ -296,16 +299,16 @@ def integer_residuals(
     "Labels must be signs",
 )
 def accepts_any_labels(
-    K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3
+    K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3
 ) -> Array:
     return smo_loop(K, np.where(y == y.max(), 1.0, -1.0), C, update, violation, tol)
 
 
 @exercise.mistake("Your labels change as your residuals do. Does `r = y` make a new array?", *SECTION)
 def residuals_share_the_labels(
-    K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3
+    K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3
 ) -> Array:
-    alpha = climb(K, y, C, np.zeros(len(y)), tol, updates=1)
+    alpha = run_smo(K, y, C, np.zeros(len(y)), tol, updates=1)
     y -= K @ (alpha * y)
     violation(K, y, alpha, C)
     return alpha
@@ -313,7 +316,7 @@ def residuals_share_the_labels(
 
 @exercise.alternative
 def sweeping_all_pairs(
-    K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3
+    K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3
 ) -> Any:
     if set(y) - {-1, 1}:
         raise ValueError(y)
@@ -326,7 +329,7 @@ def sweeping_all_pairs(
 
 @exercise.alternative
 def without_the_pieces(
-    K: Array, y: Array, C: float, update: Piece, violation: Piece, tol: float = 1e-3
+    K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3
 ) -> Array:
     """Work in u = αy, where an update moves an amount from one entry to another."""
     if (y * y != 1).any():
