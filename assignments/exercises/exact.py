@@ -1,15 +1,26 @@
-"""Exact line search, on any φ with one valley."""
+"""Exact line search, on any φ with one valley.
+
+Some wrong brackets, such as [t, 2t] once φ(3t) ≥ φ(t), hold the minimiser of every symmetric φ. They lose it
+only if one side is much steeper, and only over part of each doubling interval [2ᵏ, 2ᵏ⁺¹]. Which part depends
+on the answer's first trial, but on a `skewed` φ it is over 0.4 of the interval on a log scale. So each steep
+side gets three cases, a third of a doubling apart: one visible and two hidden. That is done below t = 1,
+where a search from 1 shrinks its step, and again above, where it grows it.
+"""
 
 import math
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.random import Generator
 
 import optcourse as oc
 from optgrade.authoring import Call, Check, Exercise, Function
+
+from ._in_turn import Draw, in_turn
+
+Side = Literal["left", "right"]
 
 
 def three_figures(value: float) -> float:
@@ -36,6 +47,39 @@ def with_minimum(low: float, high: float) -> Callable[[Generator], Call]:
         return Call(Function(f"lambda t: {formula}"), slope)
 
     return draw
+
+
+def skewed(centre: float, steep_side: Side) -> Call:
+    """A hyperbola, 49 times as steep on one side as on the other. Its minimiser is within 7% of `centre`."""
+    hyperbola = f"np.sqrt(1 + 2500 * (t / {centre} - 1)**2)"
+    slope = -2500 / math.sqrt(2501) / centre
+    if steep_side == "right":
+        return Call(Function(f"lambda t: {hyperbola} + 48 * t / {centre}"), slope + 48 / centre)
+    return Call(Function(f"lambda t: {hyperbola} - 48 * t / {centre}"), slope - 48 / centre)
+
+
+def across_a_doubling(powers: range, *, right: float, left: float) -> Draw:
+    """Draw in turn the skewed cases one and two thirds of a doubling on from each visible centre.
+
+    `right` and `left` are the visible centres for each steep side. Each case is moved by whole doublings
+    to about [2ᵏ, 2ᵏ⁺¹], for a k in `powers`.
+    """
+
+    def shifted(centre: float, shift: float, steep_side: Side) -> Draw:
+        fraction = (math.log2(centre) + shift) % 1
+
+        def draw(rng: Generator) -> Call:
+            exponent = rng.choice(powers) + fraction + rng.uniform(-0.03, 0.03)
+            return skewed(three_figures(2**exponent), steep_side)
+
+        return draw
+
+    return in_turn(
+        shifted(right, 1 / 3, "right"),
+        shifted(right, 2 / 3, "right"),
+        shifted(left, 1 / 3, "left"),
+        shifted(left, 2 / 3, "left"),
+    )
 
 
 def uphill(rng: Generator) -> Call:
@@ -78,9 +122,9 @@ exercise = Exercise(
         Check(
             "finds the bottom of other valleys",
             3,
-            [Call(Function("lambda t: t**4 - 2 * t"), -2.0)],
-            with_minimum(0.03, 0.9),
-            count=2,
+            [Call(Function("lambda t: t**4 - 2 * t"), -2.0), skewed(0.315, "right"), skewed(0.1, "left")],
+            across_a_doubling(range(-5, -1), right=0.315, left=0.1),
+            count=4,
         ),
         Check(
             "finds a minimum beyond t = 1",
@@ -89,9 +133,11 @@ exercise = Exercise(
                 Call(Function("lambda t: (t - 250)**2"), -500.0),
                 Call(Function("lambda t: t**3 - 5 * t"), -5.0),
                 Call(Function("lambda t: np.log(1 + (t / 9000 - 1)**2)"), -1 / 9000),
+                skewed(160, "right"),
+                skewed(280, "left"),
             ],
-            with_minimum(150, 9000),
-            count=2,
+            across_a_doubling(range(8, 13), right=160, left=280),
+            count=4,
         ),
         Check(
             "finds a tiny step to the same relative accuracy",

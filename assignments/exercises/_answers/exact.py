@@ -76,6 +76,33 @@ def bracket_ends_too_soon(phi: Line, slope: float) -> float:
     return min(oc.exact(phi, slope), double_while_falling(phi))
 
 
+def search_as_if_symmetric(phi: Line, slope: float, start: float) -> float:
+    """If φ is symmetric about its minimiser, φ(3t) < φ(t) means that the minimiser lies beyond 2t."""
+    if slope >= 0:
+        raise ValueError(slope)
+    t = start
+    while phi(3 * t) < phi(t):
+        t *= 2
+    return ternary_search(phi, t, 2 * t, 1e-7 * t)
+
+
+ASSUMES_SYMMETRY = (
+    "You are right on parabolas, but miss the minimum when one side of the valley is much steeper. "
+    "Of two trial points, must the lower one be nearer to the minimum? Which interval is sure to hold it?"
+)
+
+
+# Where such a search misses depends on its first trial, so each usual start needs outputs of its own.
+@exercise.mistake(ASSUMES_SYMMETRY, *SECTION)
+def bracket_assumes_symmetry(phi: Line, slope: float) -> float:
+    return search_as_if_symmetric(phi, slope, start=1e-4)
+
+
+@exercise.mistake(ASSUMES_SYMMETRY, *SECTION)
+def bracket_assumes_symmetry_from_a_smaller_start(phi: Line, slope: float) -> float:
+    return search_as_if_symmetric(phi, slope, start=1e-5)
+
+
 @exercise.mistake(
     "For a tiny step your error is small, but not small beside the step itself. "
     "Should the search end at the same width for t = 0.0001 as for t = 1?",
