@@ -1,8 +1,16 @@
-"""Exact line search, on any φ with one valley."""
+"""Exact line search, on any φ with one valley.
+
+Some wrong brackets, such as [t, 2t] once φ(3t) ≥ φ(t), hold the minimiser of every symmetric φ. They lose it
+only if one side is much steeper, and only over part of each doubling interval [2ᵏ, 2ᵏ⁺¹]. Which part depends
+on the answer's first trial, but on a `skewed` φ it is over 0.4 of the interval on a log scale. So each steep
+side gets three cases, a third of a doubling apart: one visible and two hidden. That is done below t = 1,
+where a search from 1 shrinks its step, and again above, where it grows it.
+"""
 
 import math
 from collections.abc import Callable
-from typing import Any
+from importlib import import_module
+from typing import Any, Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -10,7 +18,9 @@ from numpy.random import Generator
 import optcourse as oc
 from optgrade.authoring import Call, Check, Exercise, Function
 
-Line = Callable[[float], float]
+from ._in_turn import Draw, in_turn
+
+Side = Literal["left", "right"]
 
 
 def three_figures(value: float) -> float:
@@ -26,7 +36,8 @@ def with_minimum(low: float, high: float) -> Callable[[Generator], Call]:
     """Draw a φ that is no parabola. It is finite for all t ≥ 0, and its bottom is sharp enough to find."""
 
     def draw(rng: Generator) -> Call:
-        a, b = three_figures(low * (high / low) ** rng.random()), round(rng.uniform(1, 9), 1)
+        a = three_figures(low * (high / low) ** rng.random())
+        b = round(rng.uniform(1, 9), 1)
         shapes = [
             (f"{b} * ((t / {a})**4 - 4 * t / {a})", -4 * b / a),
             (f"np.sqrt(1 + {b} * (t / {a} - 1)**2)", -b / a / math.sqrt(1 + b)),
@@ -36,6 +47,39 @@ def with_minimum(low: float, high: float) -> Callable[[Generator], Call]:
         return Call(Function(f"lambda t: {formula}"), slope)
 
     return draw
+
+
+def skewed(centre: float, steep_side: Side) -> Call:
+    """A hyperbola, 49 times as steep on one side as on the other. Its minimiser is within 7% of `centre`."""
+    hyperbola = f"np.sqrt(1 + 2500 * (t / {centre} - 1)**2)"
+    slope = -2500 / math.sqrt(2501) / centre
+    if steep_side == "right":
+        return Call(Function(f"lambda t: {hyperbola} + 48 * t / {centre}"), slope + 48 / centre)
+    return Call(Function(f"lambda t: {hyperbola} - 48 * t / {centre}"), slope - 48 / centre)
+
+
+def across_a_doubling(powers: range, *, right: float, left: float) -> Draw:
+    """Draw in turn the skewed cases one and two thirds of a doubling on from each visible centre.
+
+    `right` and `left` are the visible centres for each steep side. Each case is moved by whole doublings
+    to about [2ᵏ, 2ᵏ⁺¹], for a k in `powers`.
+    """
+
+    def shifted(centre: float, shift: float, steep_side: Side) -> Draw:
+        fraction = (math.log2(centre) + shift) % 1
+
+        def draw(rng: Generator) -> Call:
+            exponent = rng.choice(powers) + fraction + rng.uniform(-0.03, 0.03)
+            return skewed(three_figures(2**exponent), steep_side)
+
+        return draw
+
+    return in_turn(
+        shifted(right, 1 / 3, "right"),
+        shifted(right, 2 / 3, "right"),
+        shifted(left, 1 / 3, "left"),
+        shifted(left, 2 / 3, "left"),
+    )
 
 
 def uphill(rng: Generator) -> Call:
@@ -50,8 +94,10 @@ def near_enough(got: Any, expected: Any, given: Any) -> str | None:
     # A little over the stated 1e-4, since the reference has an error of its own.
     if error <= 1.01e-4:
         return None
-    aside = " The error is below 0.0001 only in absolute terms." if error * expected < 1e-4 else ""
-    return f"Its relative error is {error:.3g}, and at most 0.0001 is allowed.{aside}"
+    message = f"Its relative error is {error:.3g}, and at most 0.0001 is allowed."
+    if error * expected < 1e-4:
+        message += " The error is below 0.0001 only in absolute terms."
+    return message
 
 
 def kind_of_miss(got: Any, expected: Any, given: Any) -> Any:
@@ -76,9 +122,9 @@ exercise = Exercise(
         Check(
             "finds the bottom of other valleys",
             3,
-            [Call(Function("lambda t: t**4 - 2 * t"), -2.0)],
-            with_minimum(0.03, 0.9),
-            count=2,
+            [Call(Function("lambda t: t**4 - 2 * t"), -2.0), skewed(0.315, "right"), skewed(0.1, "left")],
+            across_a_doubling(range(-5, -1), right=0.315, left=0.1),
+            count=4,
         ),
         Check(
             "finds a minimum beyond t = 1",
@@ -87,9 +133,11 @@ exercise = Exercise(
                 Call(Function("lambda t: (t - 250)**2"), -500.0),
                 Call(Function("lambda t: t**3 - 5 * t"), -5.0),
                 Call(Function("lambda t: np.log(1 + (t / 9000 - 1)**2)"), -1 / 9000),
+                skewed(160, "right"),
+                skewed(280, "left"),
             ],
-            with_minimum(150, 9000),
-            count=2,
+            across_a_doubling(range(8, 13), right=160, left=280),
+            count=4,
         ),
         Check(
             "finds a tiny step to the same relative accuracy",
@@ -112,130 +160,5 @@ exercise = Exercise(
     symptom=kind_of_miss,
 )
 
-SECTION = ("04", "Bracketing the minimum")
-
-
-def thirds(phi: Line, low: float, high: float, width: float) -> float:
-    while high - low > width:
-        left, right = (2 * low + high) / 3, (low + 2 * high) / 3
-        low, high = (low, right) if phi(left) < phi(right) else (left, high)
-    return (low + high) / 2
-
-
-def doubled(phi: Line) -> float:
-    t = 1.0
-    while phi(2 * t) < phi(t):
-        t *= 2
-    return t
-
-
-@exercise.mistake(
-    "You return 1 whenever the minimum lies beyond 1. How could you find an interval that must hold it?",
-    *SECTION,
-)
-def searches_only_up_to_one(phi: Line, slope: float) -> float:
-    return min(oc.exact(phi, slope), 1.0)
-
-
-FIXED_LIMIT = (
-    "Your search stops at a fixed limit while φ is still falling. "
-    "What would tell you that an interval reaches past the minimum?"
-)
-
-
-@exercise.mistake(FIXED_LIMIT, *SECTION)
-def searches_a_fixed_interval(phi: Line, slope: float) -> float:
-    return min(oc.exact(phi, slope), 100.0)
-
-
-@exercise.mistake(FIXED_LIMIT, *SECTION)
-def searches_only_up_to_a_thousand(phi: Line, slope: float) -> float:
-    return min(oc.exact(phi, slope), 1000.0)
-
-
-@exercise.mistake(
-    "You return a trial point just past the minimum. If φ(256) is below both φ(128) and φ(512), "
-    "on which side of 256 can the minimum lie?",
-    *SECTION,
-)
-def bracket_starts_too_late(phi: Line, slope: float) -> float:
-    low = doubled(phi)
-    return max(oc.exact(phi, slope), low if low > 1 else 0.0)
-
-
-@exercise.mistake(
-    "You return a trial point just short of the minimum. If φ(1) is below both φ(0) and φ(2), "
-    "on which side of 1 can the minimum lie?",
-    *SECTION,
-)
-def bracket_ends_too_soon(phi: Line, slope: float) -> float:
-    return min(oc.exact(phi, slope), doubled(phi))
-
-
-@exercise.mistake(
-    "For a tiny step your error is small, but not small beside the step itself. "
-    "Should the search end at the same width for t = 0.0001 as for t = 1?",
-    *SECTION,
-)
-def absolute_tolerance(phi: Line, slope: float) -> float:
-    return thirds(phi, 0.0, 2 * doubled(phi), 1e-6) if slope < 0 else oc.exact(phi, slope)
-
-
-@exercise.mistake(
-    "You return the bottom of the parabola that fits φ(0), φ′(0) and φ(1). What if φ is not a parabola?",
-    *SECTION,
-)
-def assumes_a_parabola(phi: Line, slope: float) -> float:
-    return -slope / (2 * (phi(1.0) - phi(0.0) - slope)) if slope < 0 else oc.exact(phi, slope)
-
-
-@exercise.mistake("You return the least value of φ. Is a step a height, or a place on the line?", *SECTION)
-def returns_the_value(phi: Line, slope: float) -> float:
-    return phi(oc.exact(phi, slope))
-
-
-@exercise.mistake(
-    "You raise no ValueError when the slope is positive. Is there anything to search for then?",
-    "04",
-    "Uphill slopes",
-)
-def accepts_uphill(phi: Line, slope: float) -> float:
-    return oc.exact(phi, slope) if slope < 0 else 0.0
-
-
-@exercise.mistake(
-    "You raise no ValueError when the slope is exactly 0. Is that a descent direction?",
-    "04",
-    "Uphill slopes",
-)
-def accepts_zero_slope(phi: Line, slope: float) -> float:
-    return oc.exact(phi, slope) if slope else 0.0
-
-
-@exercise.alternative
-def thirds_of_the_whole_range(phi: Line, slope: float) -> float:
-    if slope >= 0:
-        raise ValueError(slope)
-    return thirds(phi, 0.0, 1e4, 1e-8)
-
-
-@exercise.alternative
-def bisecting_the_slope(phi: Line, slope: float) -> float:
-    if slope >= 0:
-        raise ValueError(slope)
-    low, high = 1e-4, 1e4
-    while high / low > 1.0001:
-        t = math.sqrt(low * high)
-        low, high = (low, t) if phi(t * 1.00001) > phi(t * 0.99999) else (t, high)
-    return math.sqrt(low * high)
-
-
-@exercise.alternative
-def finer_and_finer_grids(phi: Line, slope: float) -> float:
-    if slope >= 0:
-        raise ValueError(slope)
-    grid = np.geomspace(1e-5, 1e5, 11)
-    for _ in range(8):
-        k = np.argmin([phi(t) for t in grid[1:-1]]) + 1
-        grid = np.geomspace(grid[k - 1], grid[k + 1], 11)
-    return grid[5]
+# This registers the known mistakes and the alternatives.
+import_module("._answers.exact", __package__)

@@ -6,7 +6,7 @@ from numpy.random import Generator
 import optcourse as oc
 from optgrade.authoring import Call, Check, Exercise
 
-from ._svm import FORBID, Array, Mask, State, on_a_line, optimal_with_none_free, redraw, under_way
+from ._svm import FORBID, Array, Mask, State, on_a_line, optimal_with_none_free, random_feasible, redraw
 
 SECTION = ("08", "The KKT violation")
 
@@ -14,7 +14,7 @@ MIXED = on_a_line([-1, 0, 1, 2, 3], [1, -1, 1, -1, 1], [0.5, 0.5, 0.25, 0.25, 0]
 
 
 def all_free(rng: Generator) -> Call:
-    return Call(*redraw(rng, under_way, lambda state: state.free.all()))
+    return Call(*redraw(rng, random_feasible, lambda state: state.free.all()))
 
 
 def bounds_matter(state: State) -> bool:
@@ -22,13 +22,15 @@ def bounds_matter(state: State) -> bool:
 
 
 def some_bound(rng: Generator) -> Call:
-    return Call(*redraw(rng, under_way, bounds_matter))
+    return Call(*redraw(rng, random_feasible, bounds_matter))
 
 
 def at_or_near_the_optimum(rng: Generator) -> Call:
     """Half of these have a higher C than they were solved for, which lets the bound vectors move again."""
     K, y, alpha, C = optimal_with_none_free(rng)
-    return Call(K, y, alpha, C if rng.random() < 0.5 else 2 * C)
+    if rng.random() >= 0.5:
+        C = 2 * C
+    return Call(K, y, alpha, C)
 
 
 exercise = Exercise(
@@ -111,7 +113,8 @@ def no_upper_bound(K: Array, y: Array, alpha: Array, C: float) -> float:
     *SECTION,
 )
 def can_be_negative(K: Array, y: Array, alpha: Array, C: float) -> float:
-    return difference(oc.residuals(K, y, alpha), *oc.movable(y, alpha, C))
+    up, down = oc.movable(y, alpha, C)
+    return difference(oc.residuals(K, y, alpha), up, down)
 
 
 @exercise.mistake(
@@ -127,7 +130,8 @@ def absolute_value(K: Array, y: Array, alpha: Array, C: float) -> float:
     "The clipped step",
 )
 def scores_without_labels(K: Array, y: Array, alpha: Array, C: float) -> float:
-    return max(0, difference(y - K @ alpha, *oc.movable(y, alpha, C)))
+    up, down = oc.movable(y, alpha, C)
+    return max(0, difference(y - K @ alpha, up, down))
 
 
 @exercise.mistake(
@@ -136,7 +140,8 @@ def scores_without_labels(K: Array, y: Array, alpha: Array, C: float) -> float:
     *SECTION,
 )
 def multiplies_by_the_masks(K: Array, y: Array, alpha: Array, C: float) -> float:
-    r, (up, down) = oc.residuals(K, y, alpha), oc.movable(y, alpha, C)
+    r = oc.residuals(K, y, alpha)
+    up, down = oc.movable(y, alpha, C)
     return max(0, (r * up).max() - (r * down).min())
 
 
