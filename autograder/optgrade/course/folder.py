@@ -57,7 +57,7 @@ class Course:
         return self.root / "source" / hw / f"{hw}.ipynb"
 
     def released(self, hw: str) -> Path:
-        """The notebook as it was released. The copy in release/ never stands in: it may have been worked in."""
+        """The notebook as released. The copy in release/ never stands in: it may have been worked in."""
         path = self.as_released(hw)
         if path.is_file():
             return path

@@ -64,7 +64,7 @@ class Batch:
         return Submission(self.course, student, self.plan.hw)
 
     def _save(self, book: Book, graded: Graded) -> None:
-        """The notebook goes last. It carries the key, so a run killed before that grades the submission again."""
+        """The notebook goes last. It carries the key, so after a kill before that, this is graded again."""
         student, submission = graded.student, self._submission(graded.student)
         entry = book.entries(student).get(student)
         if entry and book.basis(student) is None:  # nbgrader graded it without our settings.

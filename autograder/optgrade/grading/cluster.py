@@ -1,4 +1,4 @@
-"""Run grading jobs on a Dask cluster. Each is sent with its files, so that the workers need no shared disk."""
+"""Run grading jobs on a Dask cluster. Each is sent with its files, so workers need no shared disk."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -37,9 +37,8 @@ class Arrival:
     def add(self, entry: Entry, name: str) -> str:
         """Add a file under a name that is still free, and return that name."""
         parts = [safe_name(part) for part in name.split("/")][-_MAX_DEPTH:]
-        if (
-            self.origin.route != Route.FOLDER and parts[-1] in RECEIPTS
-        ):  # A student must not set their own time.
+        # A student must not set their own time.
+        if self.origin.route != Route.FOLDER and parts[-1] in RECEIPTS:
             parts[-1] = f"uploaded-{parts[-1]}"
         path, taken = PurePosixPath(*parts), [PurePosixPath(other.name) for other in self.files]
         if any(parent in taken for parent in path.parents):

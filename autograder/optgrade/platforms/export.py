@@ -78,9 +78,8 @@ def export(
         target.sheet.write(output)
         return summary
     rows = target.students
-    if (
-        matching.for_unknown_others
-    ):  # Canvas gives a member's grade to the whole group, and a blank erases it.
+    # Canvas gives a member's grade to the whole group, and a blank erases it.
+    if matching.for_unknown_others:
         left_out = {id(row) for row, result in matching.pairs if result is None}
         rows = [row for row in rows if id(row) not in left_out]
     target.for_canvas(rows).write(output)

@@ -59,7 +59,7 @@ def _name_in(file: str, hw: str) -> str:
 
 
 def _beside(parts: tuple[str, ...], hw: str, students: set[str]) -> str:
-    """A loose file that is no notebook, such as ada_hw2.pdf or ada_hw2_answers.pdf, goes with ada's notebook."""
+    """A loose file such as ada_hw2.pdf or ada_hw2_answers.pdf goes with ada's notebook."""
     name = _name_in(parts[0], hw) if len(parts) == 1 else ""
     owners = [s for s in students if s and re.match(rf"{re.escape(s)}(?![^\W_])", name.casefold())]
     return name[: len(max(owners, key=len))] if owners else ""

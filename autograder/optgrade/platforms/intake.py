@@ -29,7 +29,7 @@ class TakenIn:
 
 @dataclass
 class TakenBack:
-    """The work of `changed` students went back to what it was. That of `overtaken` ones was changed in place since."""
+    """`changed` students have their former work again. `overtaken` ones were since changed in place."""
 
     source: str
     changed: list[str]

@@ -29,7 +29,7 @@ class Matching:
 
 @dataclass
 class _Evidence:
-    """The rows that fit one result, by each way of knowing a student. `origin` is from the roster's platform."""
+    """The rows that fit one result, by each way of knowing a student. `origin` is from that platform."""
 
     result: Result
     origin: Origin | None
@@ -140,9 +140,8 @@ class _Matcher:
                 "Group column"
             )
             return self._leave_alone(set(), why)
-        if (
-            e.by_id and not is_theirs
-        ):  # Canvas files a group's work under the group's name, and one member's ID.
+        # Canvas files a group's work under the group's name, and one member's ID.
+        if e.by_id and not is_theirs:
             self.matching.for_unknown_others.append(e.result)
         return self._one_of(e.by_id, e, certainly_absent=True)
 

@@ -16,7 +16,7 @@ def spellings(name: str) -> set[str]:
 
 
 def is_made_of(short: str, name: str) -> bool:
-    """Say whether `short` is nothing but words of `name`, as “lovelaceada” and “ada” are of “Ada Lovelace”."""
+    """Say whether `short` is only words of `name`, as “lovelaceada” and “ada” are of “Ada Lovelace”."""
     letters, parts = "".join(words(_unaccented(short))), words(_unaccented(name))
     reachable = {0}
     for position in range(len(letters)):

@@ -1,4 +1,4 @@
-"""Who is who. A person has one folder, and their versions hold all the IDs and names that platforms gave them."""
+"""Who is who. A person has one folder, and their versions hold each platform's ID and name for them."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Person:
         return {origin.name for _, origin in self.origins if origin.name} or {self.student}
 
     def _on(self, route: Route, hw: str) -> list[Origin]:
-        """Canvas's user ID holds for the course. Its anonymous ID, and Moodle's number, hold for one assignment."""
+        """Canvas's user ID holds for the course; its anonymous ID and Moodle's number, for one assignment."""
         this_one_last = sorted(self.origins, key=lambda pair: pair[0] == hw)
         holding = (origin for name, origin in this_one_last if route == Route.CANVAS or name == hw)
         return [origin for origin in holding if origin.route == route]

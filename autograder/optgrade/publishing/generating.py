@@ -39,8 +39,7 @@ def configure_release(c: Config, course: Course) -> None:
         settings = Settings.of(course)
     except CourseError as error:
         # Raising would make nbgrader drop all these settings, and Formgrader show an empty course.
-        # Without a course's name the exchange is off, and each button that needs the settings gives the
-        # cause.
+        # With no course's name the exchange is off, and each button that needs a setting gives the cause.
         get_logger().error("%s", error)
         c.Optcourse.error = str(error)
     else:

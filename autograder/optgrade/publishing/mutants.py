@@ -36,8 +36,10 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
             mutant = copy.deepcopy(tree)
             setattr(list(ast.walk(mutant))[index], attribute, value)
             text = ast.unparse(mutant)
-            before, after = next(pair for pair in zip(original, text.splitlines()) if pair[0] != pair[1])
-            yield f"{before.strip()}  →  {after.strip()}", text
+            changed = [pair for pair in zip(original, text.splitlines()) if pair[0] != pair[1]]
+            if changed:  # No arithmetic changes a constant such as 1e999.
+                before, after = changed[0]
+                yield f"{before.strip()}  →  {after.strip()}", text
 
 
 def _changes(node: ast.AST) -> Iterator[tuple[str, object]]:
@@ -51,7 +53,7 @@ def _changes(node: ast.AST) -> Iterator[tuple[str, object]]:
         case ast.Constant(value=bool(flag)):
             yield "value", not flag
         case ast.Constant(value=int(number) | float(number)):
-            yield "value", number + 1
+            yield "value", number + 1 if number + 1 != number else 2 * number
         case ast.Name(id=name) if name in _NAMES:
             yield "id", _NAMES[name]
         case ast.Attribute(attr=name) if name in _NAMES:

@@ -34,7 +34,7 @@ class Database(sqlite3.Connection):
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Take the lock before reading, so that a mark entered in Formgrader meanwhile is not written over."""
+        """Take the lock before reading, so that a mark entered meanwhile is not written over."""
         with self:
             self.execute("BEGIN IMMEDIATE")
             yield

@@ -146,7 +146,7 @@ class Book:
             )
 
     def set_notices(self, entry: Entry, notices: dict[str, str]) -> None:
-        """Formgrader shows a notice in the cell's comment box. It is for the marker, and is never read back."""
+        """Formgrader shows a notice in the cell's comment box. It is for the marker alone."""
         for name, row in self._rows("comment", entry, self._comment_ids).items():
             if row["auto_comment"] != notices.get(name):
                 self.database.put("comment", {"id": row["id"]}, auto_comment=notices.get(name))
@@ -156,7 +156,7 @@ class Book:
         self.database.put("optcourse_basis", dict(key), basis=stored.to_json(basis))
 
     def _observed_basis(self, student: str) -> Basis | None:
-        """The basis, with what people have entered since. Without rows to show them, marks are only history."""
+        """The basis, with what people have entered since. A withdrawn result's marks are only history."""
         basis, entry = self.basis(student), self.entries(student).get(student)
         if entry is None:
             for history in basis.cells.values() if basis else ():
@@ -207,7 +207,7 @@ class Book:
             history.accepted = earlier.accepted | history.accepted
 
     def _add_student(self, student: str, name: str) -> bool:
-        """Say whether they are new. A name that is there stays, since it may have been edited in Formgrader."""
+        """Say whether they are new. A name that is there stays: it may have been edited in Formgrader."""
         row = self.database.find("student", {"id": student})
         if row is None or not (row["first_name"] or row["last_name"]):
             self.database.put("student", {"id": student}, last_name=name or None)

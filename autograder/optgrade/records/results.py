@@ -93,7 +93,7 @@ def class_results(course: Course, hw: str, student: str | None = None) -> list[R
 
 
 def accept(ledger: Ledger, student: str) -> None:
-    """Let a student's score stand with the doubts about it, and with marks that were given to earlier work."""
+    """Let a student's score stand despite the doubts, and with marks that were given to earlier work."""
     (result,) = class_results(ledger.course, ledger.hw, student)
     choice = choose(ledger.histories[student].versions)
     if result.outdated or choice is None:

@@ -37,7 +37,7 @@ class FeedbackPage(HTMLExporter):
 
 
 class ReleaseFeedback(ExchangeReleaseFeedback):
-    """A student's fetch looks for a page under each name that they gave a notebook, so release it under all."""
+    """A student's fetch looks for a page under their notebook's name, so release it under each name."""
 
     def copy_files(self) -> None:
         course, hw = Course(Path(self.coursedir.root)), self.coursedir.assignment_id
@@ -63,7 +63,7 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
 
 
 def with_penalties(stock: Callable[..., Any]) -> Callable[..., Any]:
-    """Wrap a method behind one of Formgrader's tables. nbgrader takes a late penalty off only when it exports."""
+    """Wrap the method behind a table in Formgrader. nbgrader takes a penalty off only when it exports."""
     student_key, assignment_key = TABLES[stock.__name__]
 
     def table(api: NbGraderAPI, *args: Any, **kwargs: Any) -> Any:

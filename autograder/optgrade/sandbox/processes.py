@@ -103,9 +103,8 @@ class Sandbox:
         if not pid:
             raise CourseError(f"The sandbox ({self.level}) did not start:\n{self._log.read_text()[-1500:]}")
         for name, content in files.items():
-            with suppress(
-                FileExistsError, NotADirectoryError, IsADirectoryError
-            ):  # A file and a folder clash.
+            # A file's name can clash with a folder's.
+            with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
                 (self._scratch / name).parent.mkdir(parents=True, exist_ok=True)
                 (self._scratch / name).write_bytes(content)
         return connection, pid

@@ -66,7 +66,7 @@ def _offsets_anywhere(abbreviation: str, year: int) -> set[timedelta]:
 
 
 def as_nbgrader_reads(text: str | None) -> datetime | None:
-    """Formgrader takes work as graded only if the gradebook holds its own reading of the stamp, right or not."""
+    """Formgrader takes work as graded only if the gradebook holds its own reading, right or not."""
     parts = (text or "").strip().split(" ")
     try:
         if len(parts) == 3:

@@ -67,7 +67,7 @@ class Store:
         return version
 
     def put(self, version: Version | None, target: Path) -> None:
-        """Make `target` hold a version's files, or remove it. A kill leaves it as it was, absent, or whole."""
+        """Make `target` hold a version's files, or remove it. A kill leaves it as it was, gone or whole."""
         with self.staging() as staging:
             if version:
                 shutil.copytree(self.path(version), staging / "new")

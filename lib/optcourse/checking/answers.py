@@ -54,13 +54,12 @@ class _Claim:
 class _Prepared:
     function: Callable[..., Any]
     names: Scope = field(default_factory=dict)
-    held: Scope = field(
-        default_factory=dict
-    )  # States are told apart by identity, so keep their values alive.
+    # States are told apart by identity, so their values must stay alive.
+    held: Scope = field(default_factory=dict)
 
 
 class Answers:
-    """Follows a notebook's globals as it runs. `arities` has each exercise's number of positional arguments."""
+    """Follows a notebook's globals as it runs. `arities` counts each exercise's positional arguments."""
 
     def __init__(self, scope: Scope, arities: Mapping[str, int]) -> None:
         self.scope, self.arities = scope, arities

@@ -23,7 +23,7 @@ class Dependence:
 
 
 def state_of(function: object, names: Scope, notebook: Scope) -> Dependence:
-    """Follow the globals that a function reads, and those that its helpers read, with their values in `names`."""
+    """Follow the globals that a function and its helpers read, with their values in `names`."""
     identities, can_change = [], False
     pending, seen = [function], set()
     while pending:

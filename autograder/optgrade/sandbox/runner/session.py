@@ -1,4 +1,4 @@
-"""One student's process: run their cells a statement at a time, and pause wherever an answer can be judged."""
+"""One student's process: run their cells a statement at a time, and pause where an answer can be judged."""
 
 import ast
 import re
