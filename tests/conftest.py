@@ -4,12 +4,14 @@ import os
 import pytest
 
 from classroom import BIN, Classroom, run
+from office import Office
+
+LONGEST = ("test_packages.py", "test_untidy.py", "test_assignments.py", "test_lectures.py", "test_batch.py")
 
 
 def pytest_collection_modifyitems(items):
     """Start with the longest files, so that no worker is left alone with one at the end."""
-    first = ("test_packages.py", "test_assignments.py", "test_lectures.py", "test_batch.py")
-    items.sort(key=lambda item: (item.path.name not in first, item.path.parent.name != "grader"))
+    items.sort(key=lambda item: (item.path.name not in LONGEST, "grader" not in item.path.parts))
 
 
 @pytest.fixture(scope="session")
@@ -30,3 +32,9 @@ def released(tmp_path_factory):
 @pytest.fixture
 def course(released, tmp_path):
     return released.copy_to(tmp_path)
+
+
+@pytest.fixture
+def office(released, tmp_path_factory):
+    """A fresh copy that is always at the same path, so that one sandbox serves test after test."""
+    return Office.fresh(released, tmp_path_factory.getbasetemp() / "office")

@@ -2,9 +2,13 @@
 
 import shutil
 
+import pytest
+
 from browser import jupyterlab
 from classroom import ACCEPTS_NAN, BIN, POINTS, WRITTEN, insert, place, run, strip
 from optgrade.course import notebooks
+
+pytestmark = pytest.mark.slow
 
 PLOT = "import matplotlib.pyplot as plt\nprint('my experiment')\nplt.plot([1, 2]);"
 

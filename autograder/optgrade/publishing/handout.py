@@ -10,18 +10,10 @@ from optgrade.course.folder import Course, CourseError
 from optgrade.course.packing import add_package, add_script, requirements, writing_zip
 
 _TEMPLATES = Path(__file__).parent / "templates"
-_NEEDS = (
-    "contourpy",
-    "ipywidgets",
-    "jupyterlab",
-    "matplotlib",
-    "numpy",
-    "pillow",
-    "psutil",
-    "scikit-learn",
-    "scipy",
-    "threadpoolctl",
-)
+_LIBRARY_NEEDS = ("contourpy", "matplotlib", "numpy", "pillow", "scikit-learn", "scipy", "threadpoolctl")
+# Colab has these loaded already, and its widgets stop working if they are upgraded.
+_AS_ON_COLAB = ["ipywidgets>=7.7,<9", "psutil>=5.9,<8"]
+_LAB_NEEDS = ("ipywidgets", "jupyterlab")
 
 
 def write(course: Course, assignments: Sequence[str], output: Path) -> list[str]:
@@ -43,8 +35,14 @@ def write(course: Course, assignments: Sequence[str], output: Path) -> list[str]
         add_package(archive, "optcourse", "lib")
         add_script(archive, _TEMPLATES / "start.py")
         archive.write(_TEMPLATES / "handout-readme.md", "README.md")
-        project = (_TEMPLATES / "handout-project.toml").read_text(encoding="utf-8")
-        archive.writestr(
-            "pyproject.toml", project.format(metadata.version("optcourse"), json.dumps(requirements(_NEEDS)))
-        )
+        archive.writestr("pyproject.toml", _project())
     return names
+
+
+def _project() -> str:
+    template = (_TEMPLATES / "handout-project.toml").read_text(encoding="utf-8")
+    return template.format(
+        version=metadata.version("optcourse"),
+        library=json.dumps([*requirements(_LIBRARY_NEEDS), *_AS_ON_COLAB]),
+        lab=json.dumps(requirements(_LAB_NEEDS)),
+    )

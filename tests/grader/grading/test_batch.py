@@ -12,6 +12,8 @@ from distributed import Client, LocalCluster
 from classroom import ACCEPTS_NAN, BIN, ENVIRONMENT, FULL, POINTS, RIGHT, WRITTEN, insert
 from optgrade.course import notebooks
 
+pytestmark = pytest.mark.slow
+
 SLOW = "import time\ntime.sleep(0.1)"
 
 

@@ -10,6 +10,8 @@ from classroom import ACCEPTS_NAN, FULL, POINTS
 from optgrade.course import notebooks
 from situations import ANSWER, COSTLY, DOUBTFUL, HARMLESS, PENDING, UNREADABLE, harm_anything, harm_nothing
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def room(released, tmp_path_factory):

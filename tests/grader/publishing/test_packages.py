@@ -12,6 +12,8 @@ from browser import jupyterlab
 from classroom import ACCEPTS_NAN, BIN, POINTS, REPOSITORY, RIGHT, insert, run
 from optgrade.course import notebooks
 
+pytestmark = pytest.mark.slow
+
 
 def unzip(path, folder):
     with zipfile.ZipFile(path) as archive:

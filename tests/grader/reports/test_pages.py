@@ -7,6 +7,8 @@ import optcourse as oc
 from browser import chromium
 from classroom import ACCEPTS_NAN, RIGHT, WRITTEN
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
 
 

@@ -9,6 +9,8 @@ import pytest
 
 from classroom import POINTS, REPOSITORY, insert
 
+pytestmark = pytest.mark.slow
+
 ATTEMPT = """
 import os, socket, subprocess
 try:
