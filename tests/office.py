@@ -1,4 +1,4 @@
-"""The instructor's steps, run in this process. It is much quicker than the commands, which classroom.py runs."""
+"""The instructor's steps, run in this process. classroom.py runs the commands, which are slower."""
 
 import csv
 import io

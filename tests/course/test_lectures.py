@@ -10,6 +10,7 @@ from classroom import REPOSITORY
 LECTURES = sorted((REPOSITORY / "lectures").glob("*.ipynb"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
 def test_a_lecture_runs_in_a_fresh_kernel_with_nothing_on_stderr(path, tmp_path):
     notebook = NotebookClient(
@@ -31,6 +32,7 @@ def test_notebooks_are_kept_without_outputs_and_their_links_lead_somewhere():
             assert (path.parent / link.replace("/release/", "/source/")).exists(), (path, link)
 
 
+@pytest.mark.slow
 def test_a_slider_moves_the_picture_in_jupyterlab_and_a_fast_drag_ends_on_its_last_value(course):
     with jupyterlab(course.folder) as lab:
         lab.open("lectures/00-start.ipynb")

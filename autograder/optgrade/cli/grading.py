@@ -179,12 +179,18 @@ def _grade(
 ) -> None:
     from optgrade.grading.batch import Batch
     from optgrade.grading.cluster import Cluster
-    from optgrade.grading.workers import Cores, cores
+    from optgrade.grading.workers import Cores, ThisProcess, Workers, cores
 
     batch = Batch(ledger, plan)
     due = batch.due(force)
     say(f"Grading {len(due)} submissions; {len(batch.handed_in) - len(due)} are unchanged.")
-    workers = Cluster(plan, due, scheduler) if scheduler else Cores(plan, due, jobs or cores())
+    workers: Workers
+    if scheduler:
+        workers = Cluster(plan, due, scheduler)
+    elif len(due) <= 1:
+        workers = ThisProcess(plan, due)
+    else:
+        workers = Cores(plan, due, jobs or cores())
     say(f"Confinement: {workers.level}.")
     with progress(plan.hw, len(due)) as advance:
         batch.run(workers, finished=advance)

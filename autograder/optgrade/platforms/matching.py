@@ -183,7 +183,7 @@ def match_rows(roster: Roster, results: list[Result], people: People, *, zero_mi
         for k in matcher.rows_for(e):
             if not any(rival.result is e.result for rival in matcher.claims[k]):
                 matcher.claims[k].append(e)
-    if results and not matcher.claims and not matcher.doubtful:
+    if results and not matcher.claims:
         causes = " ".join(matcher.matching.notes[:3])
         raise CourseError(
             f"No submission matches a row. Is this the file of this course and assignment? {causes}"

@@ -33,6 +33,8 @@ def start(course, *options, **environment):
         env=ENVIRONMENT | environment,
         start_new_session=True,
         stdout=subprocess.DEVNULL,
+        # A shell ignores Ctrl-C in a job that it starts in the background, and its children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while len(list(course.root.glob("autograded/*/hw2/hw2.ipynb"))) < 2:
         assert batch.poll() is None
@@ -111,7 +113,7 @@ def test_waiting_for_a_core_does_not_count_against_an_answer(course):
         [*pin, BIN / "optcourse", "grade", "hw2"], cwd=course.folder, stdout=subprocess.DEVNULL
     )
     try:
-        while batch.poll() is None and len(psutil.Process(batch.pid).children(recursive=True)) < 6:
+        while batch.poll() is None and len(psutil.Process(batch.pid).children(recursive=True)) < 3:
             time.sleep(0.02)
         rivals = [subprocess.Popen([*pin, sys.executable, "-c", spin + "    pass"]) for _ in range(3)]
         assert batch.wait() == 0
@@ -127,7 +129,7 @@ def test_a_slow_start_does_not_count_against_an_answer(course):
     packages = course.folder / "site-packages"
     packages.mkdir()
     (packages / "heavy.py").write_text("import time\nwhile time.process_time() < 5: pass")
-    (course.root / "release/hw2/hw2.ipynb").write_bytes(
+    (course.root / ".released/hw2.ipynb").write_bytes(
         notebooks.dumps(insert(course.blank(), "descent_path", "import heavy"))
     )
     course.hand_in("ada", course.solved())
@@ -136,13 +138,28 @@ def test_a_slow_start_does_not_count_against_an_answer(course):
     assert not course.graded("ada")["metadata"]["optcourse"]["repairs"]
 
 
-def test_a_cluster_gives_the_same_scores_when_a_worker_is_killed(course):
-    expected = enrol(course, 16)
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+def test_a_worker_that_is_killed_stops_the_batch_and_a_rerun_completes_it(course):
+    expected = enrol(course, 12)
+    batch = start(course, "--jobs", "2")
+    workers = [
+        child for child in psutil.Process(batch.pid).children() if "spawn_main" in str(child.cmdline())
+    ]
+    workers[0].kill()
+    assert batch.wait(60) == 1
+    rows = course.exported()
+    assert {row["status"] for row in rows.values()} == {"graded", "pending"}
+    assert all(row["score"] in ("", f"{sum(expected[student].values()):g}") for student, row in rows.items())
+    course("grade", "hw2")
+    assert course.scores() == expected
+
+
+def test_a_cluster_with_two_threads_a_worker_gives_the_same_scores_when_one_is_killed(course):
+    expected = enrol(course, 24)
+    with LocalCluster(n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
         with Client(cluster) as client:
             victim = min(client.run(os.getpid).values())
         batch = start(course, "--scheduler", cluster.scheduler_address)
         os.kill(victim, signal.SIGKILL)
-        assert len(list(course.root.glob("autograded/*"))) < 16
+        assert len(list(course.root.glob("autograded/*"))) < 24
         assert batch.wait() == 0
     assert course.scores() == expected

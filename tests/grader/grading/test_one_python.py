@@ -1,4 +1,4 @@
-"""Code behaves in the sandbox as it does in a kernel. test_untidy.py compares the two on many more notebooks."""
+"""Code behaves in the sandbox as it does in a kernel. test_untidy.py compares the two at length."""
 
 import pytest
 

@@ -36,9 +36,9 @@ def test_two_different_notebooks_need_a_person_unless_the_platform_orders_them()
     assert all(isinstance(note.kind, Repair) for note in ordered.notes)
 
 
-@pytest.mark.parametrize("name", ["helpers-1.py", "helpers (2).py", "elsewhere/helpers.py"])
+@pytest.mark.parametrize("name", ["work/helpers-1.py", "work/helpers (2).py", "helpers.py"])
 def test_a_module_that_was_renamed_on_the_way_keeps_its_own_name_too(name):
-    assert find_in({"hw2.ipynb": WORK, name: "x = 1"}).beside["helpers.py"].read() == b"x = 1"
+    assert find_in({"work/hw2.ipynb": WORK, name: "x = 1"}).beside["helpers.py"].read() == b"x = 1"
 
 
 def test_zips_nested_without_end_are_refused():
