@@ -1,9 +1,10 @@
-"""The calls behind Formgrader's buttons and tables, and the exchange as a student's Assignment List uses it."""
+"""The calls behind Formgrader's buttons and tables, and behind a student's Assignment List."""
 
 import getpass
 
 import pytest
 from nbgrader.apps.api import NbGraderAPI
+from nbgrader.auth import Authenticator
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeFactory
 from traitlets.config import Config
@@ -27,7 +28,8 @@ def as_a_student(office, step):
     config.Exchange.update(root=str(office.root / "exchange"), cache=str(office.folder / "cache"))
     config.Exchange.assignment_dir = str(office.folder / "home")
     config.CourseDirectory.update(course_id="optcourse", assignment_id="hw2")
-    getattr(ExchangeFactory(), step)(coursedir=CourseDirectory(config=config), config=config).start()
+    given = {"coursedir": CourseDirectory(config=config), "authenticator": Authenticator(config=config)}
+    getattr(ExchangeFactory(), step)(config=config, **given).start()
 
 
 def submit(office, notebook, name="hw2.ipynb"):
@@ -66,7 +68,7 @@ def test_a_late_penalty_is_in_each_total_that_formgrader_shows(office):
         api.get_student("ada"),
         *api.get_submissions("hw2"),
         *api.get_students(),
-        *api.get_student_submissions("ada"),
+        *(row for row in api.get_student_submissions("ada") if row["name"] == "hw2"),
         *api.get_notebook_submissions("hw2", "hw2"),
         *api.get_student_notebook_submissions("ada", "hw2"),
     ]

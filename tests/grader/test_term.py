@@ -1,4 +1,4 @@
-"""A term in which anything can happen in any order. No version or mark is lost, and no wrong score is exported.
+"""A term in which anything can happen in any order. Nothing is lost, and no wrong score is exported.
 
 The model knows nothing of ledgers or digests. A student's work is a number, and higher numbers are newer.
 """

@@ -12,7 +12,7 @@ def test_a_page_shows_the_whole_written_answer_with_its_picture_and_the_penalty(
     assert (
         page.index("Before.")
         < page.index(f'<img src="data:image/png;base64,{picture}"')
-        < page.index("After")
+        < page.index("After, with")
     )
     assert "<msup>" in page and "<b>39 / 50</b>" in page and "Late by 1 day" in page
 
