@@ -1,5 +1,7 @@
 """Time `optcourse grade` against stock `nbgrader autograde`, on distinct synthetic submissions of hw2.
 
+Neither gets the explorer and experiment cells, which nbgrader would run and optcourse would partly skip.
+
 uv run python tests/benchmarks/grading.py                 # 100 submissions, both graders
 uv run python tests/benchmarks/grading.py --alone 100 1000  # optcourse only: growth and memory
 """
@@ -18,6 +20,7 @@ import psutil
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from classroom import ACCEPTS_NAN, BIN, RIGHT, Classroom, insert, run
+from office import without_experiments
 
 SLIPS = {
     "descent_path": RIGHT["descent_path"].replace("path = [x]", "path = []"),
@@ -34,7 +37,7 @@ def make_class(folder, size):
     room("release", "hw2")
     for k in range(size):
         wrong = {name: slip for name, slip in SLIPS.items() if rng.random() < 0.15}
-        room.hand_in(f"s{k:04}", insert(room.solved(**wrong), None, f"print({k})"))
+        room.hand_in(f"s{k:04}", insert(without_experiments(room.solved(**wrong)), None, f"print({k})"))
     return room
 
 

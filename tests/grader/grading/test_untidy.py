@@ -26,7 +26,7 @@ def with_solutions(text):
 
 
 def compose(office, entry):
-    """Return the notebook with all its cells, even those that were deleted, each under the id it is run by."""
+    """Return the notebook with all its cells, the deleted ones too, under the ids that `order` uses."""
     notebook = office.solved(
         **{name: with_solutions(text) for name, text in entry.get("answers", {}).items()}
     )
