@@ -3,15 +3,19 @@
     uv run python tests/benchmarks/svm.py           # bundled and generated data
     uv run python tests/benchmarks/svm.py FOLDER    # its LIBSVM files, and CSV files with the label last
 
+With --exponentials, time whole RBF fits with the table of exponentials, with NumPy's exp and with numba's.
+
 Features are standardised, unless they already lie in [-1, 1]. A ratio above 1 means that optcourse is faster.
 """
 
 import argparse
+import math
 import time
 import tracemalloc
 import warnings
 from pathlib import Path
 from statistics import geometric_mean
+from unittest.mock import patch
 
 import cvxopt
 import numpy as np
@@ -22,7 +26,8 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import optcourse as oc
-from optcourse.solvers import inner
+from optcourse.solvers import exponential, inner
+from optcourse.solvers.compiling import compiled
 
 SMALL = 5000
 
@@ -50,6 +55,15 @@ def from_folder(folder):
             print(f"{path.name}: skipped, not a data file")
         else:
             yield path.name, X, y
+
+
+def standardised(sets):
+    for name, X, y in sets:
+        yield name, np.ascontiguousarray(X if np.abs(X).max() <= 1 else scale(X)), y
+
+
+def gamma_for(X):
+    return 1 / X.shape[1] if X.shape[1] < 100 else 0.05
 
 
 def seconds(action):
@@ -91,27 +105,49 @@ def against_cvxopt(X, y):
     return peer / seconds(lambda: oc.smo(K, signs, 1.0)), peer / seconds(lambda: model.fit(X, y))
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", nargs="?", type=Path)
-    folder = parser.parse_args().folder
-    blas = {f"{pool['internal_api']} {pool.get('architecture')}" for pool in threadpool_info()}
-    print(f"One thread. numba: {inner.fastest() is not inner.with_arrays}. {', '.join(sorted(blas))}")
-    oc.SVM().fit(*oc.moons())
+def exp_in_a_loop(exponents):
+    for m in range(len(exponents)):
+        exponents[m] = math.exp(max(exponents[m], -100.0))
+
+
+def compare_exponentials(sets):
+    """The three take turns, so that a change in the machine's speed falls on all alike."""
+    versions = [compiled(exponential.with_table), exponential.with_numpy, compiled(exp_in_a_loop)]
+    for version in versions:
+        version(np.zeros(1))
+    print(f"{'Time over that with the table':30}{'np.exp':>9}{'numba':>9}")
+    ratios = []
+    for name, X, y in sets:
+        best = np.full(len(versions), np.inf)
+        for _ in range(11 if len(X) <= SMALL else 1):
+            for k, version in enumerate(versions):
+                with patch.object(exponential, "fastest", lambda version=version: version):
+                    start = time.perf_counter()
+                    oc.SVM(gamma=gamma_for(X)).fit(X, y)
+                    best[k] = min(best[k], time.perf_counter() - start)
+        ratios.append(best[1:] / best[0])
+        print("{:30}{:9.2f}{:9.2f}".format(name, *ratios[-1]), flush=True)
+    print("{:30}{:9.2f}{:9.2f}".format("Geometric mean", *map(geometric_mean, zip(*ratios))))
+
+
+def compare_with_peers(sets):
     print(f"{'data':22}{'rows':>7} {'case':16}{'seconds':>9}{'fit':>9}{'predict':>9}{'SVC short by':>14}")
     small, losses = [], []
-    for name, X, y in from_folder(folder) if folder else bundled():
-        X = np.ascontiguousarray(X if np.abs(X).max() <= 1 else scale(X))
-        cases = {"RBF, C=1": {"gamma": 1 / X.shape[1] if X.shape[1] < 100 else 0.05}}
-        cases |= {"linear, C=1": {"kernel": "linear"}} if len(X) <= SMALL else {}
-        cases |= {"linear, C=1000": {"kernel": "linear", "C": 1000}} if len(X) <= 1000 else {}
+    for name, X, y in sets:
+        cases = {"RBF, C=1": {"gamma": gamma_for(X)}}
+        if len(X) <= SMALL:
+            cases["linear, C=1"] = {"kernel": "linear"}
+        if len(X) <= 1000:
+            cases["linear, C=1000"] = {"kernel": "linear", "C": 1000}
         for case, settings in cases.items():
             fit, predict, took, short = race(X, y, **settings)
             print(
                 f"{name:22}{len(X):7} {case:16}{took:9.4f}{fit:9.1f}{predict:9.1f}{short:14.1e}", flush=True
             )
-            small += [(fit, predict)] * (case.startswith("RBF") and len(X) <= SMALL)
-            losses += [f"{name} ({case})"] * (fit < 1)
+            if case.startswith("RBF") and len(X) <= SMALL:
+                small.append((fit, predict))
+            if fit < 1:
+                losses.append(f"{name} ({case})")
         if len(X) <= 2500:
             print(
                 "{:30}cvxopt takes {:.0f} times as long as smo, {:.0f} times SVM".format(
@@ -127,6 +163,21 @@ def main():
         fit, predict = map(geometric_mean, zip(*small))
         print(f"RBF on sets of up to {SMALL} rows, geometric mean: fit {fit:.1f}, predict {predict:.1f}")
     print(f"Slower than SVC: {', '.join(losses) or 'nowhere'}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", nargs="?", type=Path)
+    parser.add_argument("--exponentials", action="store_true")
+    options = parser.parse_args()
+    blas = {f"{pool['internal_api']} {pool.get('architecture')}" for pool in threadpool_info()}
+    print(f"One thread. numba: {inner.fastest() is not inner.with_arrays}. {', '.join(sorted(blas))}")
+    oc.SVM().fit(*oc.moons())
+    sets = standardised(from_folder(options.folder) if options.folder else bundled())
+    if options.exponentials:
+        compare_exponentials(sets)
+    else:
+        compare_with_peers(sets)
 
 
 if __name__ == "__main__":

@@ -44,23 +44,29 @@ def test_it_agrees_with_scikit_learn(X, y, kernel, solver):
     assert len(ours.support_) == approx(len(peer.support_), abs=5)
 
 
-def test_each_exponential_is_exact_to_rounding_and_numba_changes_no_bit_of_it():
+@pytest.mark.parametrize("version", [exponential.with_numpy, compiled(exponential.with_table)])
+def test_each_exponential_is_exact_to_rounding(version):
     x = np.r_[-np.logspace(-18, 2.5, 20_000), 0, -100, -np.inf]
-    versions = (exponential.with_avx512, exponential.with_arrays, compiled(exponential.with_loops))
-    results = np.array([x] * 3)
-    for version, result in zip(versions, results):
-        version(result)
-        assert result == approx([math.exp(max(value, -100)) for value in x], rel=1e-15, abs=0)
-    assert np.array_equal(results[1], results[2])
+    result = x.copy()
+    version(result)
+    assert result == approx([math.exp(max(value, -100)) for value in x], rel=1e-15, abs=0)
 
 
-def test_numba_changes_no_bit_of_the_result(monkeypatch):
-    fast = oc.SVM(C=10).fit(DIGITS, DIGIT % 2)
+def test_fits_with_and_without_numba_agree_within_their_duality_gaps(monkeypatch):
     assert inner.fastest() is not inner.with_arrays
+    table = compiled(exponential.with_table)
+    monkeypatch.setattr(exponential, "fastest", lambda: table)
+    fast = oc.SVM(C=10, tol=1e-8).fit(DIGITS, DIGIT % 2)
     monkeypatch.setattr(inner, "fastest", lambda: inner.with_arrays)
-    monkeypatch.setattr(exponential, "compiled", lambda loops: None)
-    monkeypatch.setattr(exponential, "fastest", exponential.fastest.__wrapped__)
-    assert np.array_equal(oc.SVM(C=10).fit(DIGITS, DIGIT % 2).dual_coef_, fast.dual_coef_)
+    monkeypatch.setattr(exponential, "fastest", lambda: exponential.with_numpy)
+    plain = oc.SVM(C=10, tol=1e-8).fit(DIGITS, DIGIT % 2)
+
+    gaps = np.array([fast.duality_gap_, plain.duality_gap_])
+    assert gaps.max() < 1e-6 * plain.dual_objective_
+    assert fast.dual_objective_ == approx(plain.dual_objective_, abs=gaps.max())
+    # Each w is within √(2·gap) of the optimal one, and each point's features have length 1.
+    scores = [model.decision_function(DIGITS) - model.intercept_ for model in (fast, plain)]
+    assert scores[0] == approx(scores[1], abs=np.sqrt(2 * gaps).sum())
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])

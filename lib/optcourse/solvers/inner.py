@@ -1,6 +1,5 @@
 """SMO on one working set, written twice: with arrays for NumPy, and with loops for numba.
 
-Both do the same arithmetic in the same order, so they give the same result to the last bit.
 Each updates a and r in place, and returns the number of pair updates.
 """
 
