@@ -1,6 +1,6 @@
 """Checks on arguments, kept apart so that each algorithm reads like its formula.
 
-Each returns its argument as floats, or raises a ValueError with the cause and the mend.
+Each returns its argument as floats, or raises a ValueError with the cause and what to do.
 """
 
 from collections.abc import Callable
@@ -82,8 +82,10 @@ def symmetric(name: str, value: ArrayLike) -> Matrix:
 
 def positive(name: str, value: float, *, zero: bool = False, infinite: bool = False) -> float:
     value = number(name, value)
-    if not (value >= 0 if zero else value > 0) or (value == np.inf and not infinite):
-        wanted = ("zero or positive" if zero else "positive") + ("" if infinite else " and finite")
+    if not (0 < value < np.inf or (zero and value == 0) or (infinite and value == np.inf)):
+        wanted = "zero or positive" if zero else "positive"
+        if not infinite:
+            wanted += " and finite"
         raise ValueError(f"{name} must be {wanted}, but it is {value}.")
     return value
 
@@ -114,15 +116,15 @@ def downhill(slope: ArrayLike) -> float:
 
 def labels(y: ArrayLike, size: int, *, both: bool = False) -> Vector:
     found = np.unique(np.asarray(y)).tolist()
-    if any(label != label for label in found):
+    if any(label != label for label in found):  # Only NaN differs from itself, and labels may be text.
         raise ValueError("y contains NaN. Remove the points that have no label.")
     if both and len(found) == 1:
         raise ValueError(f"y holds only one class ({found[0]!r}). An SVM needs both −1 and +1.")
     if not set(found) <= {-1, 1}:
-        mend = "y = 2 * y - 1, or " if found == [0, 1] else ""
+        shortcut = "y = 2 * y - 1, or " if found == [0, 1] else ""
         raise ValueError(
             f"The labels y must be -1 and +1, but they are {found[:5]}. "
-            f"Convert them with {mend}y = np.where(y == {found[-1]!r}, 1, -1)."
+            f"Convert them with {shortcut}y = np.where(y == {found[-1]!r}, 1, -1)."
         )
     return vector("y", y, size)
 

@@ -40,8 +40,8 @@ class Sampler:
         guided = max(4, self.samples // (4 * n * n)) if 1 < n <= 50 else 0
         for k, x in enumerate(self.points()):
             d = self.width * self.rng.normal(size=n)
-            if k % 5 == 4:
-                d *= np.arange(n) == self.rng.integers(n)
+            if k % 5 == 4:  # Along one axis only.
+                d = np.where(np.arange(n) == self.rng.integers(n), d, 0.0)
             yield x, self._along(x, d, min(1.0, 10 ** self.rng.uniform(-4, 1)))
             if k < guided:
                 d = self._least_curved(x)

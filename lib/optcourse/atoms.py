@@ -129,7 +129,9 @@ def norm(p: float = 2) -> Expression:
 
     def value(x: Vector) -> float:
         top = np.abs(x).max()
-        return float(top and top * np.linalg.norm(x / top, p))
+        if top == 0:
+            return 0.0
+        return float(top * np.linalg.norm(x / top, p))  # Dividing first keeps the powers from overflowing.
 
     if p < 1:
         return Expression(f"‖x‖_{p:g}", value, "not proved", "the triangle inequality needs p ≥ 1")

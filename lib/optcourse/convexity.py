@@ -59,16 +59,22 @@ def chord_gap(f: Function, x: ArrayLike, y: ArrayLike, weight: float) -> float:
 
 @np.errstate(all="ignore")
 def find_violation(f: Function, box: ArrayLike, *, seed: int = 0, samples: int = 2000) -> Witness | None:
-    """Search the box [(low, high), ...] for a chord that passes below the graph of f."""
+    """Search the box [(low, high), ...] for a chord that passes below the graph of f.
+
+    f takes a vector with one entry for each (low, high). The search draws `samples` random points, and the
+    same `seed` repeats it.
+    """
     sampler = Sampler(f, box, seed, samples)
     found = []
     for x, y in sampler.pairs():
         weight = sampler.rng.uniform(0.2, 0.8)
-        if (gap := chord_gap(sampler.f, x, y, weight)) > 0:
+        gap = chord_gap(sampler.f, x, y, weight)
+        if gap > 0:
             found.append(Witness(x, y, weight, gap))
 
     for w in sorted(found, key=lambda w: -w.gap):
-        if sampler.beyond_rounding(w.gap, sampler.f, w.weight * w.x + (1 - w.weight) * w.y, w.x, w.y):
+        between = w.weight * w.x + (1 - w.weight) * w.y
+        if sampler.beyond_rounding(w.gap, sampler.f, between, w.x, w.y):
             return w
     return None
 
@@ -77,12 +83,17 @@ def find_violation(f: Function, box: ArrayLike, *, seed: int = 0, samples: int =
 def find_tangent_violation(
     f: Function, grad: Function, box: ArrayLike, *, seed: int = 0, samples: int = 2000
 ) -> TangentWitness | None:
-    """Search the box for x and y with f(y) < f(x) + ∇f(x)·(y − x)."""
+    """Search the box for x and y with f(y) < f(x) + ∇f(x)·(y − x).
+
+    grad is the gradient of f, and box is [(low, high), ...]. The search draws `samples` random points, and
+    the same `seed` repeats it.
+    """
     sampler = Sampler(f, box, seed, samples)
     found = []
     for x, y in sampler.pairs():
         g = require.vector("grad(x)", grad(x.copy()), x.size)
-        if (gap := sampler.f(x) + g @ (y - x) - sampler.f(y)) > 0:
+        gap = sampler.f(x) + g @ (y - x) - sampler.f(y)
+        if gap > 0:
             found.append(TangentWitness(x, y, float(gap)))
 
     for w in sorted(found, key=lambda w: -w.gap):
@@ -95,7 +106,11 @@ def find_tangent_violation(
 def find_hessian_violation(
     hess: Function, box: ArrayLike, *, seed: int = 0, samples: int = 2000
 ) -> HessianWitness | None:
-    """Search the box for a point where the Hessian has a negative eigenvalue."""
+    """Search the box for a point where the Hessian has a negative eigenvalue.
+
+    hess(x) gives the Hessian, and box is [(low, high), ...]. The search draws `samples` random points, and
+    the same `seed` repeats it.
+    """
     sampler = Sampler(hess, box, seed, samples)
     found, largest = [], np.zeros(1)
     for x in sampler.points():
@@ -104,16 +119,18 @@ def find_hessian_violation(
             raise ValueError(f"hess(x) has shape {H.shape}, but the box has {x.size} variables.")
         largest = np.maximum(largest, abs(H))
         d = np.linalg.eigh((H + H.T) / 2).eigenvectors[:, 0]
-        if (curvature := d @ H @ d) < -8 * x.size * EPS * (abs(d) @ abs(H) @ abs(d)):
+        curvature = d @ H @ d
+        rounding = 8 * x.size * EPS * (abs(d) @ abs(H) @ abs(d))
+        if curvature < -rounding:
             found.append(HessianWitness(x, d, float(curvature)))
 
     for w in sorted(found, key=lambda w: w.curvature):
 
-        def bend(x: Vector, d: Vector = w.direction) -> float:
+        def curvature_at(x: Vector, d: Vector = w.direction) -> float:
             return float(d @ np.atleast_2d(hess(x)) @ d)
 
         # An entry such as p − p² keeps the rounding of its terms even where it is nearly zero.
         floor = 8 * EPS * min(1.0, float(abs(w.direction) @ largest @ abs(w.direction)))
-        if -w.curvature > floor and sampler.beyond_rounding(-w.curvature, bend, w.x):
+        if -w.curvature > floor and sampler.beyond_rounding(-w.curvature, curvature_at, w.x):
             return w
     return None

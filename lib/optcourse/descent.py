@@ -23,7 +23,11 @@ def descend(
     tol: float = 1e-6,
     max_iter: int = 1000,
 ) -> Trace:
-    """Repeat x ← x + t d until ‖∇f(x)‖ ≤ tol."""
+    """Repeat x ← x + t d until ‖∇f(x)‖ ≤ tol.
+
+    The run starts at x0 and takes at most max_iter steps. `direction(problem, x, g)` gives d from the
+    gradient g, and `step(phi, slope)` gives t from φ(t) = f(x + t d) and φ′(0).
+    """
     run = _Run(problem, x0, tol, max_iter)
     while not run.ending:
         x, g = run.x, run.g
@@ -42,12 +46,16 @@ def descend(
 def gradient_descent(
     problem: Problem, x0: ArrayLike, lr: float, *, tol: float = 1e-6, max_iter: int = 1000
 ) -> Trace:
-    """Repeat x ← x − lr ∇f(x)."""
+    """Repeat x ← x − lr ∇f(x).
+
+    It starts at x0, and lr is the learning rate. The run ends when the gradient's norm is at most tol, or
+    after max_iter steps.
+    """
     return descend(problem, x0, step=constant(require.positive("lr", lr)), tol=tol, max_iter=max_iter)
 
 
 def _line(run: _Run, d: Vector) -> Line:
     """Make φ(t) = f(x + t d). It remembers its values, so that no evaluation is paid for twice."""
     x, value = run.x, run.value
-    remembered = cache(lambda t: run.problem.f(x + t * d) if t else value)
+    remembered = cache(lambda t: value if t == 0 else run.problem.f(x + t * d))
     return lambda t: remembered(require.number("t", t))

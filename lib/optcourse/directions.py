@@ -13,7 +13,10 @@ Direction = Callable[[Problem, Vector, Vector], Vector]
 
 
 def steepest(problem: Problem, x: Vector, g: Vector) -> Vector:
-    """Go straight downhill: d = −g."""
+    """Go straight downhill: d = −g.
+
+    g is the gradient at x. Every direction is given the problem and x, though this one needs neither.
+    """
     return -require.vector("g", g)
 
 
@@ -27,7 +30,10 @@ def scaled(D: ArrayLike) -> Direction:
 
 
 def newton(problem: Problem, x: Vector, g: Vector) -> Vector:
-    """Head for the minimum of the local quadratic model: solve ∇²f(x) d = −g."""
+    """Head for the minimum of the local quadratic model: solve ∇²f(x) d = −g.
+
+    g is the gradient at x, and the problem must have a Hessian.
+    """
     if problem.hess is None:
         raise ValueError("Newton's direction needs the Hessian. Use Problem(f, grad, hess).")
     H = require.square("hess(x)", np.atleast_2d(problem.hess(x)))

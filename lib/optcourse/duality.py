@@ -38,7 +38,10 @@ class KKTResiduals(NamedTuple):
 
 
 def lagrangian(problem: ConstrainedProblem, lam: ArrayLike = (), nu: ArrayLike = ()) -> Problem:
-    """Fix the multipliers in 𝓛(x, λ, ν) = f(x) + Σ λᵢ cᵢ(x) + Σ νⱼ hⱼ(x), leaving a problem in x."""
+    """Fix the multipliers in 𝓛(x, λ, ν) = f(x) + Σ λᵢ cᵢ(x) + Σ νⱼ hⱼ(x), leaving a problem in x.
+
+    lam has a multiplier for each inequality of the problem, and nu one for each equality.
+    """
     lam = require.vector("lam, one multiplier for each inequality,", lam, len(problem.inequalities))
     nu = require.vector("nu, one multiplier for each equality,", nu, len(problem.equalities))
 
@@ -53,14 +56,24 @@ def lagrangian(problem: ConstrainedProblem, lam: ArrayLike = (), nu: ArrayLike =
 def kkt_residuals(
     problem: ConstrainedProblem, x: ArrayLike, lam: ArrayLike = (), nu: ArrayLike = ()
 ) -> KKTResiduals:
-    """Measure ∇ₓ𝓛 = 0, feasibility of x, λ ≥ 0 and λᵢ cᵢ(x) = 0, each by its largest violation."""
+    """Measure ∇ₓ𝓛 = 0, feasibility of x, λ ≥ 0 and λᵢ cᵢ(x) = 0, each by its largest violation.
+
+    lam has a multiplier for each inequality of the problem, and nu one for each equality.
+    """
     combined, x = lagrangian(problem, lam, nu), require.vector("x", x)
     lam = require.vector("lam", lam, len(problem.inequalities))
     c = np.array([require.number("c(x)", p.f(x)) for p in problem.inequalities])
     h = np.array([require.number("h(x)", p.f(x)) for p in problem.equalities])
 
-    violations = (np.abs(combined.grad(x)), np.r_[c, np.abs(h)], -lam, np.abs(lam * c))
-    return KKTResiduals(*(float(np.max(v, initial=0.0)) + 0.0 for v in violations))
+    def largest(violations: Vector) -> float:
+        return float(np.max(violations, initial=0.0)) + 0.0  # Adding 0 turns −0 into 0.
+
+    return KKTResiduals(
+        stationarity=largest(np.abs(combined.grad(x))),
+        primal_feasibility=largest(np.r_[c, np.abs(h)]),
+        dual_feasibility=largest(-lam),
+        complementary_slackness=largest(np.abs(lam * c)),
+    )
 
 
 @np.errstate(all="ignore")

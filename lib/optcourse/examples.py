@@ -22,7 +22,10 @@ def bowl() -> Problem:
 
 
 def rotated_quadratic(kappa: float, angle: float = np.pi / 6) -> Problem:
-    """½ xᵀA x with curvatures μ = 1/κ and L = 1. Its valley lies at `angle` radians to the x₁ axis."""
+    """½ xᵀA x with curvatures μ = 1/κ and L = 1. Its valley lies at `angle` radians to the x₁ axis.
+
+    kappa is the condition number κ, at least 1.
+    """
     if require.positive("kappa", kappa) < 1:
         raise ValueError(f"kappa = L/μ is at least 1, but it is {kappa}.")
     c, s = np.cos(require.finite("angle", angle)), np.sin(angle)
@@ -67,7 +70,10 @@ def double_well() -> Problem:
 
 
 def logistic_regression(X: ArrayLike, y: ArrayLike, ridge: float = 0.0) -> Problem:
-    """The mean of log(1 + exp(−yᵢ w·xᵢ)), plus ridge·‖w‖²/2. For a bias, give X a column of ones."""
+    """The mean of log(1 + exp(−yᵢ w·xᵢ)), plus ridge·‖w‖²/2. For a bias, give X a column of ones.
+
+    X has a point in each row, and y holds their labels ±1.
+    """
     X, ridge = require.matrix("X", X), require.positive("ridge", ridge, zero=True)
     signed = require.labels(y, len(X))[:, None] * X
 

@@ -12,20 +12,29 @@ Kernel = Callable[[Matrix, Matrix], Matrix]
 
 
 def linear(X: ArrayLike, Z: ArrayLike) -> Matrix:
-    """K(x, z) = x·z."""
+    """K(x, z) = x·z.
+
+    X and Z have a point in each row.
+    """
     X, Z = require.points(X, Z)
     return X @ Z.T
 
 
 def polynomial(X: ArrayLike, Z: ArrayLike, degree: int = 3, gamma: float = 1.0, coef0: float = 1.0) -> Matrix:
-    """K(x, z) = (γ x·z + coef0)^degree."""
+    """K(x, z) = (γ x·z + coef0)^degree.
+
+    X and Z have a point in each row. gamma is γ > 0, and coef0 is at least 0.
+    """
     X, Z = require.points(X, Z)
     degree, gamma = require.count("degree", degree, least=1), require.positive("gamma", gamma)
     return (gamma * X @ Z.T + require.positive("coef0", coef0, zero=True)) ** degree
 
 
 def rbf(X: ArrayLike, Z: ArrayLike, gamma: float) -> Matrix:
-    """K(x, z) = exp(−γ ‖x − z‖²)."""
+    """K(x, z) = exp(−γ ‖x − z‖²).
+
+    X and Z have a point in each row. gamma is γ > 0: the larger it is, the narrower the bump.
+    """
     X, Z = require.points(X, Z)
     gamma = require.positive("gamma", gamma)
 
@@ -36,7 +45,9 @@ def rbf(X: ArrayLike, Z: ArrayLike, gamma: float) -> Matrix:
 
 def is_psd(K: ArrayLike, tol: float = 1e-10) -> bool:
     """Say whether K is symmetric with no eigenvalue below −tol times the largest in size."""
-    single = getattr(K, "dtype", None) == np.float32  # Its entries are only good to seven digits.
-    K, tol = require.square("K", K), max(require.positive("tol", tol, zero=True), 1e-6 * single)
+    single_precision = getattr(K, "dtype", None) == np.float32
+    K, tol = require.square("K", K), require.positive("tol", tol, zero=True)
+    if single_precision:  # Its entries are only good to seven digits.
+        tol = max(tol, 1e-6)
     eigenvalues = np.linalg.eigvalsh(K)
     return require.is_symmetric(K) and bool(eigenvalues[0] >= -tol * np.abs(eigenvalues).max())

@@ -57,7 +57,12 @@ def smo(
     bounds: Bounds = pair_bounds,
     bias: Callable[[Matrix, Vector, Vector, float], float] = bias,
 ) -> DualSolution:
-    """Solve the dual until the largest KKT violation is at most tol. C = ∞ is the hard margin."""
+    """Solve the dual until the largest KKT violation is at most tol. C = ∞ is the hard margin.
+
+    K is the kernel matrix, y holds the labels ±1, and max_iter caps the pair updates. To try your own
+    pieces, pass choose, update, bounds or bias. They are called like `choose_pair`, `pair_update`,
+    `pair_bounds` and `bias`.
+    """
     steps = smo_steps(K, y, C, tol=tol, max_iter=max_iter, choose=choose, update=update, bounds=bounds)
     last = deque(steps, maxlen=1).pop()
     assert last.status is not None
@@ -76,7 +81,10 @@ def smo_steps(
     update: PairUpdate = pair_update,
     bounds: Bounds = pair_bounds,
 ) -> Iterator[SMOStep]:
-    """Yield the start, α = 0, and then the state after each update."""
+    """Yield the start, α = 0, and then the state after each update.
+
+    The arguments are those of `smo`.
+    """
     K = require.symmetric("The kernel matrix K", K)
     y, C = require.labels(y, len(K), both=True), require.positive("C", C, infinite=True)
     tol, max_iter = require.positive("tol", tol), require.count("max_iter", max_iter)
@@ -98,12 +106,18 @@ def _climb(
     status: DualStatus | None = None
     for k in range(max_iter + 1):
         low, high = _bias_interval(y, alpha, r, C)
-        status = "converged" if low - high <= tol else status or ("max_iter" if k == max_iter else None)
-        yield SMOStep(k, pair, alpha.copy(), float(alpha @ (1 + y * r) / 2), max(0.0, low - high), status)
+        violation = max(0.0, low - high)
+        if low - high <= tol:
+            status = "converged"
+        elif status is None and k == max_iter:
+            status = "max_iter"
+        objective = float(alpha @ (1 + y * r) / 2)
+        yield SMOStep(k, pair, alpha.copy(), objective, violation, status)
         if status:
             return
 
-        i, j = pair = choose(K, y, alpha, r, C)
+        pair = choose(K, y, alpha, r, C)
+        i, j = pair
         new_i, new_j = update(K, y, alpha, r, i, j, C, bounds)
         if C == np.inf and new_j == np.inf:
             status = "not_separable"
@@ -113,10 +127,10 @@ def _climb(
             r -= (new_i - alpha[i]) * y[i] * K[i] + (new_j - alpha[j]) * y[j] * K[j]
             alpha[i], alpha[j] = new_i, new_j
             if C == np.inf:
-                alpha, r, status = _stretch(K, y, alpha, r)
+                alpha, r, status = _rescale(K, y, alpha, r)
 
 
-def _stretch(K: Matrix, y: Vector, alpha: Vector, r: Vector) -> tuple[Vector, Vector, DualStatus | None]:
+def _rescale(K: Matrix, y: Vector, alpha: Vector, r: Vector) -> tuple[Vector, Vector, DualStatus | None]:
     """Tell whether a hard margin exists, without waiting for α to crawl to infinity.
 
     No margin is wider than ‖w‖ / Σα, so the classes overlap once that is lost in rounding.

@@ -26,15 +26,20 @@ def constant(t: float) -> StepRule:
 
 @np.errstate(all="ignore")
 def armijo(phi: Line, slope: float, *, start: float = 1.0, sigma: float = 0.1, shrink: float = 0.5) -> float:
-    """Return the first t of start, start·shrink, start·shrink², … with φ(t) ≤ φ(0) + σ t φ′(0)."""
+    """Return the first t of start, start·shrink, start·shrink², … with φ(t) ≤ φ(0) + σ t φ′(0).
+
+    phi is the function φ(t) = f(x + t d), and slope is φ′(0), which must be negative. sigma is σ, the share
+    of the tangent's fall that a step must achieve. It and shrink lie in (0, 1).
+    """
     slope, t = require.downhill(slope), require.positive("start", start)
     sigma, shrink = require.fraction("sigma", sigma), require.fraction("shrink", shrink)
     phi = require.real_valued(phi)
     phi0 = _value_at_zero(phi)
 
     for _ in range(_MAX_TRIALS):
-        # NaN fails this test, so a step that leaves the domain is shrunk like any other.
-        if phi(t) - phi0 <= sigma * t * slope < 0:
+        fall = phi0 - phi(t)  # NaN fails the test, so a step that leaves the domain is shrunk like any other.
+        required_fall = -sigma * t * slope  # It can round to 0, and then any step would pass.
+        if fall >= required_fall and required_fall > 0:
             return t
         if phi0 + t * slope == phi0:  # Rounding hides whatever a shorter step could gain.
             return 0.0
@@ -45,6 +50,8 @@ def armijo(phi: Line, slope: float, *, start: float = 1.0, sigma: float = 0.1, s
 @np.errstate(all="ignore")
 def exact(phi: Line, slope: float) -> float:
     """Return the t ≥ 0 that minimises φ, or infinity if φ falls without bound.
+
+    phi is the function φ(t) = f(x + t d), and slope is φ′(0), which must be negative.
 
     If φ has several valleys, this finds the bottom of one of them.
     """
@@ -59,7 +66,8 @@ def exact(phi: Line, slope: float) -> float:
         if phi0 + t * slope == phi0:
             return 0.0
     while (further := phi(2 * t)) < lowest:  # Still going down.
-        gain, t, lowest = lowest - further, 2 * t, further
+        gain = lowest - further
+        t, lowest = 2 * t, further
         if gain < require.EPS * (phi0 - lowest):  # It has levelled out, or we stepped over the valley.
             break
         if t > 1e150 or lowest == -math.inf:
@@ -74,9 +82,13 @@ def _golden_section(phi: Line, low: float, best: float, high: float, lowest: flo
             break
         wider_end = high if high - best > best - low else low
         t = best + _GOLDEN * (wider_end - best)
-        if (value := phi(t)) < lowest:
+        value = phi(t)
+        if value < lowest:
             best, t, lowest = t, best, value
-        low, high = (t, high) if t < best else (low, t)
+        if t < best:
+            low = t
+        else:
+            high = t
     return best
 
 

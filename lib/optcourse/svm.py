@@ -35,6 +35,8 @@ class SVM(ClassifierMixin, BaseEstimator):
     solver: "decomposition", "interior", or "auto", which takes the interior-point method for a linear
         kernel with a finite C and at most 256 features.
     tol: the largest KKT violation allowed. The interior-point method aims for a relative gap of tol³.
+    degree, coef0: the "poly" kernel is (gamma · x·z + coef0)^degree.
+    max_iter: a cap on Newton steps or pair updates, or None for the solver's own.
     verbose: show progress. Interrupting a fit leaves the model unfitted.
 
     After `fit`: classes_, support_, support_vectors_, dual_coef_ (αy), intercept_, coef_ (if linear),
@@ -84,11 +86,8 @@ class SVM(ClassifierMixin, BaseEstimator):
         if self.status_ != "converged":
             warnings.warn(self._advice(points), ConvergenceWarning, stacklevel=2)
         elif self.verbose:
-            print(
-                f"\rConverged after {self.n_iter_:,} iterations, with a duality gap of {fit.gap:.2g}.".ljust(
-                    80
-                )
-            )
+            summary = f"\rConverged after {self.n_iter_:,} iterations, with a duality gap of {fit.gap:.2g}."
+            print(summary.ljust(80))
         return self
 
     def _choose_tiles(self, X: Matrix) -> Tiles:
@@ -99,7 +98,8 @@ class SVM(ClassifierMixin, BaseEstimator):
         if callable(self.kernel):
             return Tiles(self.kernel)
         if isinstance(self.gamma, str):
-            self.gamma_ = 1 / (X.shape[1] * (X.var() or 1.0 if self.gamma == "scale" else 1.0))
+            variance = X.var() if self.gamma == "scale" else 1.0
+            self.gamma_ = 1 / (X.shape[1] * variance) if variance > 0 else 1 / X.shape[1]
         else:
             self.gamma_ = require.positive("gamma", self.gamma)
         if self.kernel == "rbf":
@@ -111,11 +111,12 @@ class SVM(ClassifierMixin, BaseEstimator):
     def _solve(self, rows: Matrix, y: Vector) -> Fit:
         C, tol = require.positive("C", self.C, infinite=True), require.positive("tol", self.tol)
         cap = None if self.max_iter is None else require.count("max_iter", self.max_iter, least=1)
-        linear, progress = self.kernel == "linear", _printer() if self.verbose else lambda *_: None
+        progress = _printer() if self.verbose else lambda *_: None
+        linear = self.kernel == "linear"
         suits_interior = linear and C < np.inf and rows.shape[1] <= _MAX_INTERIOR_FEATURES
-        self.solver_ = (
-            self.solver if self.solver != "auto" else "interior" if suits_interior else "decomposition"
-        )
+        self.solver_ = self.solver
+        if self.solver == "auto":
+            self.solver_ = "interior" if suits_interior else "decomposition"
         if self.solver_ == "decomposition":
             return decompose(self._tiles, rows, y, C, tol, cap or max(2_000_000, 100 * len(y)), progress)
         if self.solver_ != "interior":
@@ -131,27 +132,24 @@ class SVM(ClassifierMixin, BaseEstimator):
 
     def _advice(self, X: Matrix) -> str:
         spreads = X.std(axis=0)[np.ptp(X, axis=0) > 0]
-        uneven = len(spreads) and spreads.max() > 10 * min(spreads.min(), 1.0)
+        uneven = len(spreads) > 0 and spreads.max() > 10 * min(spreads.min(), 1.0)
         off_centre = self.kernel not in ("rbf", "linear") and np.abs(X.mean(axis=0)).max() > 10
-        mend = "Lower C, or raise max_iter or tol."
+        advice = "Lower C, or raise max_iter or tol."
         if uneven or off_centre:
-            mend = "The features are badly scaled, which is the likely cause: put a StandardScaler first."
+            advice = "The features are badly scaled, which is the likely cause: put a StandardScaler first."
         ending = "stalled" if self.status_ == "stalled" else "reached its cap"
         gap = f"a duality gap of {self.duality_gap_:.3g} on an objective of {self.dual_objective_:.3g}"
-        return f"The solver {ending} after {self.n_iter_:,} iterations, with {gap}. {mend}"
+        return f"The solver {ending} after {self.n_iter_:,} iterations, with {gap}. {advice}"
 
     def decision_function(self, X: ArrayLike) -> Vector:
         """Return each row's score, which is positive for `classes_[1]`."""
         check_is_fitted(self)
-        rows = self._tiles.prepare(
-            _dense(validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False))
-        )
+        points = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        rows = self._tiles.prepare(_dense(points))
         if isinstance(self._tiles, LinearTiles):
             return rows @ self.coef_[0] + self._bias
-        return (
-            self._tiles.times(rows, self._tiles.prepare(self.support_vectors_), self.dual_coef_[0])
-            + self._bias
-        )
+        support_rows = self._tiles.prepare(self.support_vectors_)
+        return self._tiles.times(rows, support_rows, self.dual_coef_[0]) + self._bias
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         positive = self.decision_function(X) > 0
@@ -183,8 +181,8 @@ def _two_classes(labels: NDArray[Any]) -> NDArray[Any]:
         raise ValueError(f"y holds only one class ({classes.tolist()[0]!r}). An SVM needs two.")
     if len(classes) > 2:
         check_classification_targets(labels)
-        mend = f"y has {len(classes)} classes, so use OneVsRestClassifier(SVM())."
-        raise ValueError(f"Only binary classification is supported. {mend}")
+        advice = f"y has {len(classes)} classes, so use OneVsRestClassifier(SVM())."
+        raise ValueError(f"Only binary classification is supported. {advice}")
     return classes
 
 

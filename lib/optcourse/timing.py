@@ -1,4 +1,4 @@
-"""A fair race between SVM solvers: one problem, one thread, and one referee for the answers."""
+"""A fair race between SVM solvers: one problem, one thread, and one way to score the answers."""
 
 import time
 import warnings
@@ -23,7 +23,7 @@ from .svm import SVM
 __all__ = ["Result", "best_time", "clouds", "race", "table"]
 
 _Answer = TypeVar("_Answer")
-_Finish = tuple[Vector, int, DualStatus]  # α, the iterations taken, and why they ended.
+_Outcome = tuple[Vector, int, DualStatus]  # α, the iterations taken, and why they ended.
 
 _FEATURES = 20
 _SMO_CAP, _SVC_CAP = 8000, 100_000  # Pair updates. A cap in seconds would differ between machines.
@@ -81,6 +81,8 @@ def race(
 ) -> list[Result]:
     """Time each racer from the points to the multipliers. kernel is "linear", or "rbf" with γ = 1 / features.
 
+    X has a point in each row, y holds their labels ±1, and `racers` names the solvers to run.
+
     The caps are on the pair updates of `smo` and of `SVC`. `patience` is as in `best_time`.
     """
     X, C, racers = require.matrix("X", X), require.positive("C", C), list(racers)
@@ -118,26 +120,26 @@ def _gram(X: Matrix, Z: Matrix, kernel: str) -> Matrix:
 
 
 def _dual(X: Matrix, y: Vector, alpha: Vector, kernel: str) -> float:
-    """The referee: work out the dual from α alone, a few rows of K at a time."""
+    """Work out the dual from α alone, a few rows of K at a time."""
     X, a = X[alpha != 0], (alpha * y)[alpha != 0]
     w_squared = sum(a[i : i + 256] @ _gram(X[i : i + 256], X, kernel) @ a for i in range(0, len(a), 256))
     return float(alpha.sum() - w_squared / 2)
 
 
-def _solvers(smo_cap: int, svc_cap: int) -> dict[str, Callable[[Matrix, Vector, float, str], _Finish]]:
-    def textbook(X: Matrix, y: Vector, C: float, kernel: str) -> _Finish:
+def _solvers(smo_cap: int, svc_cap: int) -> dict[str, Callable[[Matrix, Vector, float, str], _Outcome]]:
+    def textbook(X: Matrix, y: Vector, C: float, kernel: str) -> _Outcome:
         found = smo(_gram(X, X, kernel), y, C, tol=1e-3, max_iter=smo_cap)
         return found.alpha, found.iterations, found.status
 
-    def general(X: Matrix, y: Vector, C: float, kernel: str) -> _Finish:
+    def general(X: Matrix, y: Vector, C: float, kernel: str) -> _Outcome:
         found = interior_point(_gram(X, X, kernel), y, C, tol=1e-6)
         return found.alpha, found.iterations, found.status
 
-    def tuned(X: Matrix, y: Vector, C: float, kernel: str) -> _Finish:
+    def tuned(X: Matrix, y: Vector, C: float, kernel: str) -> _Outcome:
         model = SVM(C=C, kernel=kernel, gamma=1 / X.shape[1], tol=1e-3).fit(X, y)
         return _multipliers(model, len(y)), model.n_iter_, model.status_
 
-    def libsvm(X: Matrix, y: Vector, C: float, kernel: str) -> _Finish:
+    def libsvm(X: Matrix, y: Vector, C: float, kernel: str) -> _Outcome:
         model = SVC(C=C, kernel=kernel, gamma=1 / X.shape[1], tol=1e-3, max_iter=svc_cap).fit(X, y)
         status: DualStatus = "max_iter" if model.fit_status_ else "converged"
         return _multipliers(model, len(y)), int(model.n_iter_[0]), status

@@ -13,7 +13,8 @@ from .problem import Problem
 
 Status = Literal["converged", "max_iter", "diverged", "stalled"]
 
-_BLOW_UP = 1e8  # A run has diverged once f is above its start and the gradient has grown this much.
+# A run has diverged once f is above its start and the gradient has grown this much.
+_DIVERGED_GROWTH = 1e8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,7 +53,7 @@ class _Run:
             problem,
             f=self._counted("f_evals", lambda x: require.number("f(x)", problem.f(x))),
             grad=self._counted("grad_evals", problem.grad),
-            hess=problem.hess and self._counted("hess_evals", problem.hess),
+            hess=None if problem.hess is None else self._counted("hess_evals", problem.hess),
         )
         self.rows: list[tuple[Vector, float, float, float]] = []
         self.ending: tuple[Status, str] | None = None
@@ -85,14 +86,15 @@ class _Run:
         g = np.array(require.floats("grad(x)", self.problem.grad(x)), ndmin=1)
         if g.shape != x.shape:
             raise ValueError(f"grad(x) must have the shape of x, {x.shape}, but it has {g.shape}.")
-        if not np.isfinite(norm := float(np.linalg.norm(g))):
+        norm = float(np.linalg.norm(g))
+        if not np.isfinite(norm):
             return self.stop("diverged", "the gradient stopped being finite; try a smaller step")
         self.x, self.value, self.g = x, value, g
         self.rows.append((x.copy(), value, step, norm))
         _, first_value, _, first_norm = self.rows[0]
         if norm <= self.tol:
             self.stop("converged", f"the gradient norm is at most {self.tol:g}")
-        elif value > first_value and norm > _BLOW_UP * first_norm:
+        elif value > first_value and norm > _DIVERGED_GROWTH * first_norm:
             self.stop("diverged", "f and its gradient are blowing up; try a smaller step")
         elif len(self.rows) > self.max_iter:
             self.stop("max_iter", f"the gradient norm is still {norm:.3g}")

@@ -66,7 +66,7 @@ def explore_armijo(
 
     @lru_cache(maxsize=1)  # Moving the iteration changes the search on show, not the run.
     def reference(x1: float, x2: float, **settings: float) -> Trace:
-        return descend(problem, [x1, x2], step=_tuned(armijo, settings), max_iter=_ITERATIONS)
+        return descend(problem, [x1, x2], step=_with_settings(armijo, settings), max_iter=_ITERATIONS)
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
         settings = {"start": v.start, "sigma": v.sigma, "shrink": v.shrink}
@@ -83,20 +83,25 @@ def explore_armijo(
         k = min(v.iteration, max(len(trace.steps) - 1, 0))
         x, d = trace.points[k], -problem.grad(trace.points[k])
         phi, slope = _along(landscape, x, d), float(-d @ d)
-        t, trials = _watch(_tuned(armijo, settings), phi, slope)
+        t, trials = _watch(_with_settings(armijo, settings), phi, slope)
         _draw_search(panels[0], phi, slope, v.sigma, trials, t)
         panels[1].line([x, x + max(trials) * d], GREY, width=1)
         _draw_trials(panels[1], [x + trial * d for trial in trials], [trial == t for trial in trials])
         panels[2].dots([k, landscape.errors(x[None])[0]], GREEN, size=11, hollow=True)
-        lines = [f"Search {k}{', the last' * (k < v.iteration)}: {_verdicts(phi, trials, t)}", summary]
+        title = f"Search {k}, the last" if k < v.iteration else f"Search {k}"
+        lines = [f"{title}: {_describe_trials(phi, trials, t)}", summary]
         if step is None:
             return "\n".join(lines)
 
-        yours, trouble = attempt(lambda: require.number("The step", _tuned(step, settings)(phi, slope)))
+        yours, trouble = attempt(
+            lambda: require.number("The step", _with_settings(step, settings)(phi, slope))
+        )
         if yours is None:
             return "\n".join([*lines, trouble])
         panels[0].line([[yours, -longest], [yours, longest]], YOURS, width=1.4, dashed=True)
-        run = partial(descend, problem, trace.points[0], step=_tuned(step, settings), max_iter=_ITERATIONS)
+        run = partial(
+            descend, problem, trace.points[0], step=_with_settings(step, settings), max_iter=_ITERATIONS
+        )
         words = draw_yours(panels[1:], landscape, run, trace.points, _ITERATIONS)
         return "\n".join([*lines, f"Your step here is t = {yours:.4g}. {words}"])
 
@@ -115,7 +120,7 @@ def _along(landscape: Landscape, x: Vector, d: Vector) -> Line:
     return lambda t: landscape.height(x + t * d)
 
 
-def _tuned(step: Callable[..., float], settings: dict[str, float]) -> StepRule:
+def _with_settings(step: Callable[..., float], settings: dict[str, float]) -> StepRule:
     """Pass a rule the sliders' values, but only those that it has a parameter for."""
     parameters = inspect.signature(step).parameters
     takes_all = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
@@ -123,7 +128,9 @@ def _tuned(step: Callable[..., float], settings: dict[str, float]) -> StepRule:
 
 
 def _draw_search(panel: Panel, phi: Line, slope: float, sigma: float, trials: list[float], t: float) -> None:
-    (_, right), (bottom, top), phi0 = panel.axes.get_xlim(), panel.axes.get_ylim(), phi(0)
+    _, right = panel.axes.get_xlim()
+    bottom, top = panel.axes.get_ylim()
+    phi0 = phi(0)
     ts = np.linspace(0, right, 120)
     heights = (np.array([phi(s) for s in ts]) - phi0) / -slope
     panel.area(right * np.array([[0, 0], [1, -sigma], [1, -1], [0, -1]]), colour=GREEN, opacity=0.1)
@@ -136,10 +143,13 @@ def _draw_search(panel: Panel, phi: Line, slope: float, sigma: float, trials: li
     _draw_trials(panel, marks, [s == t for s in trials])
 
 
-def _verdicts(phi: Line, trials: list[float], t: float) -> str:
-    refused = [f"{s:.4g}" + " (outside the domain)" * (not np.isfinite(phi(s))) for s in trials if s != t]
+def _describe_trials(phi: Line, trials: list[float], t: float) -> str:
+    def name(trial: float) -> str:
+        return f"{trial:.4g}" if np.isfinite(phi(trial)) else f"{trial:.4g} (outside the domain)"
+
+    refused = [name(trial) for trial in trials if trial != t]
     if not refused:
         return f"accepted its first trial, t = {t:.4g}."
     listed = ", ".join(refused if len(refused) <= 4 else [*refused[:2], "…", refused[-1]])
-    ending = f"accepted t = {t:.4g} at trial {len(trials)}" if t else "no step was accepted"
+    ending = f"accepted t = {t:.4g} at trial {len(trials)}" if t > 0 else "no step was accepted"
     return f"refused t = {listed}; {ending}."

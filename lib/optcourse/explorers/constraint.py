@@ -14,7 +14,7 @@ from ..duality import ConstrainedProblem
 from ..plots.constraints import FEASIBLE
 from ..plots.landscape import Landscape
 from ..plots.panel import Panel
-from ..plots.style import BLUE, GREEN, GREY, RED, YOURS, legend
+from ..plots.style import BLUE, GREEN, GREY, RED, YOURS, Key, legend
 from ..problem import Problem
 from .controls import menu, slider
 from .frame import Explorer, Values, attempt
@@ -54,8 +54,10 @@ def explore_constraint(*, solver: Solver | None = None) -> Explorer:
         heights = (-1, 14) if v.objective == "quadratic" else (-13, 1)
         chart.set(xlim=(-1, 9), ylim=heights, xlabel="budget $s$", ylabel=r"optimal value $f^\star$")
         chart.grid(alpha=0.3)
-        key = {"feasible": FEASIBLE, "$x_1 + m x_2 = s$": RED, "optimum": {"color": BLUE, "marker": "o"}}
-        legend(figure, key | ({"yours": YOURS} if solver else {}))  # type: ignore[arg-type]
+        key: Key = {"feasible": FEASIBLE, "$x_1 + m x_2 = s$": RED, "optimum": {"color": BLUE, "marker": "o"}}
+        if solver:
+            key["yours"] = YOURS
+        legend(figure, key)
         return on_map, chart
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
@@ -150,10 +152,10 @@ def _draw_yours(
         left, bottom = panel.axes.viewLim.min
         panel.line([[left, point[1]], [*point], [point[0], bottom]], YOURS, width=1.2, dashed=True)
         panel.dots(point, YOURS, size=16, hollow=True)
-    breach = max([c.f(x) for c in problem.inequalities] + [abs(h.f(x)) for h in problem.equalities])
+    violation = max([c.f(x) for c in problem.inequalities] + [abs(h.f(x)) for h in problem.equalities])
     said = f"Yours: x = {_point(x)}"
-    if breach > 1e-6:
-        return f"{said} is not feasible. It breaks a constraint by {breach:.3g}."
+    if violation > 1e-6:
+        return f"{said} is not feasible. It breaks a constraint by {violation:.3g}."
     if value > lowest + 1e-4:
         return f"{said} is feasible, but f there is {value - lowest:.3g} above f*."
     return f"{said} is feasible and optimal."

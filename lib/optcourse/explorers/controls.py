@@ -47,10 +47,9 @@ def start_sliders(landscape: Landscape) -> dict[str, widgets.Widget]:
     """Make the controls x1 and x2, which move the start around the map."""
     step = 10 ** np.floor(np.log10((landscape.high - landscape.low).min() / 15))
     low, high = np.ceil(landscape.low / step) * step, np.floor(landscape.high / step) * step
-    names = {"x1": "start x₁", "x2": "start x₂"}
+    start = landscape.start
+    low, high = np.minimum(low, start), np.maximum(high, start)
     return {
-        name: slider(
-            label, landscape.start[k], min(low[k], landscape.start[k]), max(high[k], landscape.start[k]), step
-        )
-        for k, (name, label) in enumerate(names.items())
+        "x1": slider("start x₁", start[0], low[0], high[0], step),
+        "x2": slider("start x₂", start[1], low[1], high[1], step),
     }

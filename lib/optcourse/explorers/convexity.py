@@ -54,7 +54,9 @@ class _Graph:
         low, usual, high = np.quantile(seen, [0, 0.85, 1])
         if usual > low and high - low > 50 * (usual - low):
             high = low + 2 * (usual - low)
-        margin = 0.1 * (high - low) + 1e-12 * abs(high) or 1.0
+        margin = 0.1 * (high - low) + 1e-12 * abs(high)
+        if margin == 0:
+            margin = 1.0
         return low - margin, high + margin
 
 
@@ -107,7 +109,9 @@ def explore_chord(
 
     def background(figure: Figure, v: Values) -> Sequence[Axes]:
         key = {"$f$": YOURS if own else BLUE, "chord": ORANGE, "gap ≤ 0": GREEN, "gap > 0": RED}
-        legend(figure, key | ({"your gap": YOURS} if chord_gap else {}))
+        if chord_gap:
+            key["your gap"] = YOURS
+        legend(figure, key)
         return _draw_graph(figure, graphs[v.function], key["$f$"])
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
@@ -151,7 +155,8 @@ def _draw_chord(panels: Sequence[Panel], graph: _Graph, v: Values, yours: ChordG
     if np.inf in (fx, fy):
         return f"The end {'x' if fx == np.inf else 'y'} is outside the domain of f. Move it off the grey."
 
-    chord, gap, (low, high) = v.weight * fx + (1 - v.weight) * fy, gaps[0, 1], curve.axes.get_ylim()
+    chord, gap = v.weight * fx + (1 - v.weight) * fy, gaps[0, 1]
+    low, high = curve.axes.get_ylim()
     rounding = 1e-13 * max(abs(fx), abs(fy)) + 1e-9 * min(1.0, high - low)
     colour = RED if gap > rounding else GREEN
     curve.line([[v.x, fx], [v.y, fy]], ORANGE)
@@ -164,7 +169,9 @@ def _draw_chord(panels: Sequence[Panel], graph: _Graph, v: Values, yours: ChordG
     chart.dots(gaps[0], colour, size=9)
 
     point = ", ".join(f"{u:.4g}" for u in graph.at(t) + 0.0)
-    words = f"At θx + (1 − θ)y = {point if graph.origin.size == 1 else f'({point})'}, "
+    if graph.origin.size > 1:
+        point = f"({point})"
+    words = f"At θx + (1 − θ)y = {point}, "
     if value == np.inf:
         words += "f is not defined. The domain has a hole, so f is not convex."
     else:
@@ -174,7 +181,9 @@ def _draw_chord(panels: Sequence[Panel], graph: _Graph, v: Values, yours: ChordG
         else:
             size = f"{gap:.4g}" if gap < -rounding else "zero, to within rounding"
             words += f"The gap is {size}: no violation here, which proves nothing."
-    return f"{words}\n{_draw_your_gaps(chart, partial(_gaps, yours, graph, v), gaps)}" if yours else words
+    if yours is None:
+        return words
+    return f"{words}\n{_draw_your_gaps(chart, partial(_gaps, yours, graph, v), gaps)}"
 
 
 def _draw_your_gaps(chart: Panel, compute: Callable[[], Matrix], reference: Matrix) -> str:
@@ -212,13 +221,15 @@ def explore_norm(*, norm: Callable[[Vector, float], float] | None = None) -> Exp
         chart.set(ylabel=r"$\|(\theta, 1 - \theta)\|_p$")
         for axes in ball, chart:
             axes.grid(alpha=0.3)
-        legend(
-            figure, {"unit ball, and the norm": BLUE, "chord": ORANGE} | ({"yours": YOURS} if norm else {})
-        )
+        key = {"unit ball, and the norm": BLUE, "chord": ORANGE}
+        if norm:
+            key["yours"] = YOURS
+        legend(figure, key)
         return ball, chart
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
-        (ball, chart), p, z = panels, round(v.p, 9), np.array([v.weight, 1 - v.weight])
+        ball, chart = panels
+        p, z = round(v.p, 9), np.array([v.weight, 1 - v.weight])
         points, reference = np.vstack([z, circle, chord]), atoms.norm(p)
 
         def trace(sizes: Vector, colour: str) -> Matrix:
@@ -251,7 +262,8 @@ def explore_norm(*, norm: Callable[[Vector, float], float] | None = None) -> Exp
         if yours is None:
             return f"{words}\n{trouble}"
         trace(yours, YOURS)
-        if (same := np.isclose(yours, sizes, rtol=1e-6)).all():
+        same = np.isclose(yours, sizes, rtol=1e-6)
+        if same.all():
             return f"{words}\nYours agrees with the library for this p."
         k = _clearest(same, yours - sizes)
         where = f"({points[k, 0]:.3g}, {points[k, 1]:.3g})"

@@ -41,33 +41,38 @@ def explore_descent(
     # A whole path is gradient descent at a constant rate, so the menus offer nothing else beside it.
     directions: dict[str, Direction] = {"steepest": steepest} if path else _directions(landscape)
     yours = direction or step or path
-    named = getattr(step, "__name__", "")
-    rule = "constant" if path or step is None else "exact" if "exact" in named else "Armijo"
-    heading = next((d for d in directions if d.lower() in getattr(direction, "__name__", "")), None)
+    if path or step is None:
+        rule = "constant"
+    elif "exact" in getattr(step, "__name__", ""):
+        rule = "exact"
+    else:
+        rule = "Armijo"
+    matching = next((d for d in directions if d.lower() in getattr(direction, "__name__", "")), None)
     controls = {
         "lr": rate_slider(landscape),
         "iteration": int_slider("iteration k", 50, 0, _ITERATIONS),
         **start_sliders(landscape),
-        "direction": menu("direction", directions, heading),
+        "direction": menu("direction", directions, matching),
         "step": menu("step rule", ["constant"] if path else ["constant", "Armijo", "exact"], rule),
     }
 
     def colour(v: Values) -> str:
-        return METHODS[(v.step if v.direction == "steepest" else v.direction).lower()]
+        method = v.step if v.direction == "steepest" else v.direction
+        return METHODS[method.lower()]
 
     def background(figure: Figure, v: Values) -> Sequence[Axes]:
-        legend(
-            figure,
-            {f"{v.direction} direction, {v.step} step": colour(v)} | ({"yours": YOURS} if yours else {}),
-        )
+        key = {f"{v.direction} direction, {v.step} step": colour(v)}
+        if yours:
+            key["yours"] = YOURS
+        legend(figure, key)
         return landscape.draw_both(figure, _ITERATIONS)
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
         controls["lr"].disabled = v.step != "constant"
-        start, heading = np.array([v.x1, v.x2]), directions[v.direction]
+        start, chosen = np.array([v.x1, v.x2]), directions[v.direction]
         rules: dict[str, StepRule] = {"constant": constant(v.lr), "Armijo": armijo, "exact": exact}
         try:
-            trace = descend(problem, start, direction=heading, step=rules[v.step], max_iter=v.iteration)
+            trace = descend(problem, start, direction=chosen, step=rules[v.step], max_iter=v.iteration)
             points, words = trace.points, describe(trace)
             landscape.draw_run(panels, trace.points, colour(v))
         except ValueError as error:
@@ -80,7 +85,7 @@ def explore_descent(
             if path:
                 return path(problem.grad, start.copy(), v.lr, v.iteration)
             rule = step or rules[v.step]
-            return descend(problem, start, direction=direction or heading, step=rule, max_iter=v.iteration)
+            return descend(problem, start, direction=direction or chosen, step=rule, max_iter=v.iteration)
 
         return f"Library: {words}\n{draw_yours(panels, landscape, run, points, v.iteration)}"
 

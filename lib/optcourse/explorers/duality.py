@@ -14,7 +14,7 @@ from .._arguments import Vector
 from ..duality import ConstrainedProblem
 from ..plots.constraints import FEASIBLE
 from ..plots.panel import Panel
-from ..plots.style import BLACK, BLUE, GREEN, GREY, ORANGE, YOURS, legend
+from ..plots.style import BLACK, BLUE, GREEN, GREY, ORANGE, YOURS, Key, legend
 from ..problem import Problem
 from .controls import menu, slider
 from .frame import Explorer, Values, attempt
@@ -41,9 +41,9 @@ class _Example:
     def dual(self, lam: float) -> tuple[float, Vector]:
         """Return q(λ), and the stationary points at which the Lagrangian is that low."""
         L = (self.f + lam * self.c).trim(_TINY)
-        if L.degree() % 2:
+        if L.degree() % 2 == 1:
             return -np.inf, np.zeros(0)
-        xs = _real_roots(L.deriv()) if L.degree() else _XS
+        xs = _real_roots(L.deriv()) if L.degree() > 0 else _XS
         values = L(xs)
         return round(values.min(), 12) + 0.0, xs[values <= values.min() + _TINY]
 
@@ -78,8 +78,11 @@ def explore_duality(*, dual_function: Callable[..., float] | None = None) -> Exp
     controls = {"lam": slider("multiplier λ", 0.5, 0.0, 4.0, 0.05), "problem": menu("problem", _EXAMPLES)}
 
     def background(figure: Figure, v: Values) -> Sequence[Axes]:
-        key = {"$f$": GREY, r"$\mathcal{L} = f + \lambda c$": BLUE, r"$q(\lambda)$": ORANGE}
-        legend(figure, {**key, "feasible": FEASIBLE, **({"yours": YOURS} if dual_function else {})})
+        key: Key = {"$f$": GREY, r"$\mathcal{L} = f + \lambda c$": BLUE, r"$q(\lambda)$": ORANGE}
+        key["feasible"] = FEASIBLE
+        if dual_function:
+            key["yours"] = YOURS
+        legend(figure, key)
         return _draw_example(figure, _EXAMPLES[v.problem])
 
     @cache  # The curve is the same in every frame, and so is a failure to compute it.
@@ -92,7 +95,8 @@ def explore_duality(*, dual_function: Callable[..., float] | None = None) -> Exp
         return attempt(lambda: np.array([q(lam) for lam in lams]))
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
-        (primal, dual), example, lam = panels, _EXAMPLES[v.problem], round(v.lam, 9)
+        primal, dual = panels
+        example, lam = _EXAMPLES[v.problem], round(v.lam, 9)
         bound, lowest = example.dual(lam)
         primal.line(np.c_[_XS, example.f(_XS) + lam * example.c(_XS)], BLUE, width=3)
         primal.line([[_XS[0], bound], [_XS[-1], bound]], ORANGE, width=1.2)
@@ -105,8 +109,10 @@ def explore_duality(*, dual_function: Callable[..., float] | None = None) -> Exp
             return words
 
         curve, trouble = yours(v.problem, *_YOUR_LAMS)
-        here, trouble = (None, trouble) if curve is None else yours(v.problem, lam)
-        if curve is None or here is None:
+        if curve is None:
+            return f"{words}\n{trouble}"
+        here, trouble = yours(v.problem, lam)
+        if here is None:
             return f"{words}\n{trouble}"
         dual.line(
             np.c_[_YOUR_LAMS, np.where(np.isfinite(curve), curve, np.nan)], YOURS, width=1.4, dashed=True
@@ -148,8 +154,10 @@ def _describe(example: _Example, lam: float, bound: float, lowest: Vector) -> st
     optimum, slopes = example.f(example.minimiser()) + 0.0, example.c(lowest)
     said = f"q({lam:g}) = {bound:.4g}"
     if optimum - bound < _TINY:
-        flat = " The Lagrangian is flat, so it does not tell us x*." * (len(lowest) > 2)
-        return f"{said} = f*. The bound meets the optimum, and proves it: strong duality.{flat}"
+        said += " = f*. The bound meets the optimum, and proves it: strong duality."
+        if len(lowest) > 2:
+            said += " The Lagrangian is flat, so it does not tell us x*."
+        return said
     said += f", which is {optimum - bound:.4g} below f* = {optimum:g}."
     where = " and ".join(f"{round(x, 9) + 0.0:.3g}" for x in lowest)
     if slopes.min() > 0:
@@ -161,7 +169,8 @@ def _describe(example: _Example, lam: float, bound: float, lowest: Vector) -> st
 
 def _compare(example: _Example, lams: Vector, yours: Vector) -> str:
     exact = np.array([_bound(example, lam) for lam in lams])
-    if (same := np.isclose(yours, exact, rtol=0, atol=1e-3)).all():
+    same = np.isclose(yours, exact, rtol=0, atol=1e-3)
+    if same.all():
         return "Yours agrees with the exact dual function."
     k = same.argmin()
     said = f"Yours differs: at λ = {lams[k]:g} it gives {yours[k]:.4g}, not {exact[k]:.4g}."

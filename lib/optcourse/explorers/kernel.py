@@ -47,8 +47,10 @@ def explore_kernel(*, kernel: Gaussian | None = None) -> Explorer:
         for axes, title in zip(both, (f"{_TRAINING} training points", f"{_HELD_OUT} held-out points")):
             draw_plane(axes, (xs[0], xs[1]), (ys[0], ys[1]))
             axes.set_title(title, size=10)
-        key = {"support vector": ring(GREY), "mistake": ring(RED)}
-        legend(figure, CLASSES | key | ({"yours": YOURS} if kernel else {}))
+        key = CLASSES | {"support vector": ring(GREY), "mistake": ring(RED)}
+        if kernel:
+            key["yours"] = YOURS
+        legend(figure, key)
         return both
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
@@ -96,8 +98,9 @@ def _fit(X: Matrix, y: Vector, C: float, kernel: str | Kernel, gamma: float) -> 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
         model = SVM(C=C, kernel=kernel, gamma=gamma, tol=_TOL).fit(X, y)
-    early = any(issubclass(warning.category, ConvergenceWarning) for warning in caught)
-    return model, " The solver stopped before it converged." * early
+    if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
+        return model, " The solver stopped before it converged."
+    return model, ""
 
 
 def _on_grid(model: SVM, X: Matrix, gamma: float, xs: Vector, ys: Vector) -> Matrix:

@@ -1,7 +1,6 @@
-"""The widest street between two classes: found by hand, and then with a price on slack."""
+"""The widest street between two classes: found by hand, and then with a penalty on slack."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -54,11 +53,14 @@ def explore_margin(*, geometric_margins: Margins | None = None) -> Explorer:
             ylabel="margin (log scale beyond ±2)",
         )
         chart.set_yscale("symlog", linthresh=2)
-        chart.set_yticks(ticks := [-10, -5, -2, -1, 0, 1, 2, 5, 10], map(str, ticks))
+        ticks = [-10, -5, -2, -1, 0, 1, 2, 5, 10]
+        chart.set_yticks(ticks, map(str, ticks))
         chart.axhspan(-17, 0, color=GREY, alpha=0.12, lw=0)
         chart.axhline(widest, color=BOUNDARY, lw=1)
-        key = {"by hand": PINK, "best": BOUNDARY}
-        legend(figure, CLASSES | key | ({"yours": YOURS} if geometric_margins else {}))
+        key = CLASSES | {"by hand": PINK, "best": BOUNDARY}
+        if geometric_margins:
+            key["yours"] = YOURS
+        legend(figure, key)
         chart.set_title("bars: functional, dots: geometric", size=10)
         return plane, chart
 
@@ -106,7 +108,7 @@ def explore_margin(*, geometric_margins: Margins | None = None) -> Explorer:
 
 
 def explore_soft_margin(*, solver: Solver | None = None) -> Explorer:
-    """Set the price of slack, and move one negative point towards the other class.
+    """Set C, the penalty on slack, and move one negative point towards the other class.
 
     Give your own `solver(K, y, C)`, which returns alpha, to see its street against the library's.
     Controls: C, x1 and x2 (the outlier).
@@ -123,11 +125,14 @@ def explore_soft_margin(*, solver: Solver | None = None) -> Explorer:
         draw_plane(plane, *_VIEW)
         chart.plot([-30, 1, 1, 30], [1, 1, 0, 0], color=GREY, lw=1)
         chart.set_xscale("symlog", linthresh=2)
-        chart.set_xticks(ticks := [-5, -2, -1, 0, 1, 2, 5, 20], map(str, ticks))
+        ticks = [-5, -2, -1, 0, 1, 2, 5, 20]
+        chart.set_xticks(ticks, map(str, ticks))
         chart.set(xlim=(-7, 30), ylim=(-0.08, 1.12))
         chart.set(xlabel="functional margin $m_i$ (log scale beyond ±2)", ylabel=r"$\alpha_i / C$")
-        key: dict[str, Any] = {"support vector": ring(BOUNDARY), "slack": RED}
-        legend(figure, CLASSES | key | ({"yours": YOURS} if solver else {}))
+        key = CLASSES | {"support vector": ring(BOUNDARY), "slack": RED}
+        if solver:
+            key["yours"] = YOURS
+        legend(figure, key)
         return plane, chart
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
@@ -137,7 +142,9 @@ def explore_soft_margin(*, solver: Solver | None = None) -> Explorer:
         solution = smo(K, y, v.C, tol=1e-5)
         alpha, w = solution.alpha, (solution.alpha * y) @ X
         m = margins.functional_margins(w, solution.bias, X, y)
-        slack, support, bound = margins.hinge(m), alpha > 1e-6 * alpha.max(), alpha > v.C * (1 - 1e-6)
+        slack = margins.hinge(m)
+        support, bound = alpha > 1e-6 * alpha.max(), alpha > v.C * (1 - 1e-6)
+        outlier_alpha = alpha[-1] if support[-1] else 0.0
 
         draw_street(plane, w, solution.bias, BOUNDARY)
         for i in np.flatnonzero(slack > 1e-3):
@@ -151,7 +158,7 @@ def explore_soft_margin(*, solver: Solver | None = None) -> Explorer:
         words = (
             f"Margin 1/‖w‖ = {1 / np.linalg.norm(w):.3f}, total slack {slack.sum():.2f}, "
             f"{(m < 1e-4).sum()} of 11 misclassified.\nSupport vectors: {(support & ~bound).sum()} free, "
-            f"{bound.sum()} at C. The outlier has α = {alpha[-1] * support[-1]:.3g}."
+            f"{bound.sum()} at C. The outlier has α = {outlier_alpha:.3g}."
         )
         return f"{words}\n{_draw_yours(panels, solver, X, y, v.C, solution.objective)}" if solver else words
 
@@ -164,7 +171,8 @@ def _draw_yours(panels: Sequence[Panel], solver: Solver, X: Matrix, y: Vector, C
     alpha, trouble = attempt(lambda: require.vector("alpha", solver(K.copy(), y.copy(), C), len(y)))
     if alpha is None:
         return trouble
-    if fault := infeasibility(y, alpha, C):
+    fault = infeasibility(y, alpha, C)
+    if fault:
         return f"Yours is not feasible: {fault}."
     w, b = (alpha * y) @ X, bias(K, y, alpha, C)
     draw_street(panels[0], w, b, YOURS)
@@ -179,4 +187,6 @@ def infeasibility(y: Vector, alpha: Vector, C: float) -> str:
     outside = np.maximum(-alpha, alpha - C)
     if outside.max() > 1e-9 * C:
         return f"a multiplier is {alpha[outside.argmax()]:.4g}, outside [0, {C:.4g}]"
-    return f"Σ αᵢyᵢ is {alpha @ y:.3g}, not 0" if abs(alpha @ y) > 1e-6 * C else ""
+    if abs(alpha @ y) > 1e-6 * C:
+        return f"Σ αᵢyᵢ is {alpha @ y:.3g}, not 0"
+    return ""

@@ -22,7 +22,7 @@ from .runs import describe, draw_yours, rate_slider
 
 _ITERATIONS = 100
 _L = 4.0  # The bowl's steep curvature, which stays as κ flattens the other.
-_RIVALS = {
+_COMPARISONS = {
     "both": ["Gradient descent", "Nesterov"],
     "gradient descent": ["Gradient descent"],
     "Nesterov": ["Nesterov"],
@@ -46,21 +46,24 @@ def explore_momentum(
     controls = {
         "lr": rate_slider(landscape),
         "beta": slider("momentum β", 0.9, 0.0, 0.99, 0.01),
-        **({} if problem else {"kappa": slider("condition κ", 40, 1, 200, 1)}),
-        "iteration": int_slider("iteration k", 50, 0, _ITERATIONS),
-        "compare": menu("compare with", _RIVALS),
     }
+    if problem is None:
+        controls["kappa"] = slider("condition κ", 40, 1, 200, 1)
+    controls["iteration"] = int_slider("iteration k", 50, 0, _ITERATIONS)
+    controls["compare"] = menu("compare with", _COMPARISONS)
 
     def background(figure: Figure, v: Values) -> Sequence[Axes]:
-        key = {name: METHODS[name.lower()] for name in ["Heavy ball", *_RIVALS[v.compare]]}
-        legend(figure, key | ({"yours": YOURS} if update or path else {}))
+        key = {name: METHODS[name.lower()] for name in ["Heavy ball", *_COMPARISONS[v.compare]]}
+        if update or path:
+            key["yours"] = YOURS
+        legend(figure, key)
         return landscape.draw_both(figure, _ITERATIONS, contours=problem is not None)
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
         here = landscape if problem else Landscape(_stretched(v.kappa), landscape.start)
         if problem is None:
             _draw_ellipses(panels[0], v.kappa)
-        runs = {name: _run(name, here, v) for name in ["Heavy ball", *_RIVALS[v.compare]]}
+        runs = {name: _run(name, here, v) for name in ["Heavy ball", *_COMPARISONS[v.compare]]}
         for name, trace in reversed(runs.items()):
             here.draw_run(panels, trace.points, METHODS[name.lower()])
         lines = [f"{name}: {describe(trace)}" for name, trace in runs.items()]
@@ -83,8 +86,8 @@ def explore_momentum(
 def _run(method: str, landscape: Landscape, v: Values) -> Trace:
     if method == "Gradient descent":
         return gradient_descent(landscape.problem, landscape.start, v.lr, max_iter=v.iteration)
-    roll = nesterov if method == "Nesterov" else heavy_ball
-    return roll(landscape.problem, landscape.start, v.lr, v.beta, max_iter=v.iteration)
+    minimise = nesterov if method == "Nesterov" else heavy_ball
+    return minimise(landscape.problem, landscape.start, v.lr, v.beta, max_iter=v.iteration)
 
 
 def _stretched(kappa: float) -> Problem:

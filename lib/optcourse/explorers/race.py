@@ -37,26 +37,28 @@ def explore_race(*, solver: Solver | None = None) -> Explorer:
     for name in ("n", "C", "stretch"):
         controls[name].continuous_update = False
     controls["C"].readout_format = ".4g"  # Three digits would show 1000 as 1.00e+3.
-    lanes = [*RACERS, *(["yours"] if solver else [])]
+    names = [*RACERS, "yours"] if solver else list(RACERS)
 
     def background(figure: Figure, v: Values) -> Sequence[Axes]:
-        clock, counter = figure.subplots(1, 2, sharey=True)
-        clock.set(xscale="log", xlim=(1e-4, 30), xlabel="seconds, kernel values included")
-        counter.set(xscale="log", xlim=(1, 1e6), xlabel="pair updates or Newton steps")
-        clock.set(ylim=(len(lanes) - 0.6, -0.8), yticks=range(len(lanes)), yticklabels=lanes)
-        for axes in (clock, counter):
+        times, counts = figure.subplots(1, 2, sharey=True)
+        times.set(xscale="log", xlim=(1e-4, 30), xlabel="seconds, kernel values included")
+        counts.set(xscale="log", xlim=(1, 1e6), xlabel="pair updates or Newton steps")
+        times.set(ylim=(len(names) - 0.6, -0.8), yticks=range(len(names)), yticklabels=names)
+        for axes in (times, counts):
             axes.grid(axis="x", alpha=0.3)
-        return clock, counter
+        return times, counts
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
         (X, y), kernel = clouds(v.n, v.stretch), _KERNELS[v.kernel]
         results = race(X, y, v.C, kernel, racers=RACERS, patience=_PATIENCE)
-        for lane, r in enumerate(results):
+        for row, r in enumerate(results):
             short = r.status != "converged"
-            words = _duration(r.seconds) + f", {_ENDINGS[r.status]}" * short
+            words = _duration(r.seconds)
+            if short:
+                words += f", {_ENDINGS[r.status]}"
             unit = "Newton steps" if _takes_newton_steps(r.racer, kernel) else "updates"
-            _bar(panels[0], lane, r.seconds, words, RACERS[r.racer], short)
-            _bar(panels[1], lane, r.iterations, f"{r.iterations:,} {unit}", RACERS[r.racer], short)
+            _bar(panels[0], row, r.seconds, words, RACERS[r.racer], short)
+            _bar(panels[1], row, r.iterations, f"{r.iterations:,} {unit}", RACERS[r.racer], short)
         best = max(r.dual for r in results)
         words = _verdict(results, best)
         if solver is None:
@@ -64,11 +66,14 @@ def explore_race(*, solver: Solver | None = None) -> Explorer:
 
         outcome, trouble = attempt(lambda: _time_yours(solver, X, y, v.C, kernel))
         if outcome is None:
-            hard = "did not finish" in trouble and results[0].status != "converged"
-            return f"{words}\n{trouble}" + " It may be right: this problem defeats oc.smo too." * hard
+            if "did not finish" in trouble and results[0].status != "converged":
+                trouble += " It may be right: this problem defeats oc.smo too."
+            return f"{words}\n{trouble}"
         seconds, alpha = outcome
         fault = _fault(X, y, alpha, v.C, kernel, best)
-        label = _duration(seconds) + ", not the optimum" * bool(fault)
+        label = _duration(seconds)
+        if fault:
+            label += ", not the optimum"
         _bar(panels[0], len(results), seconds, label, YOURS, bool(fault))
         ending = f"but that does not count: {fault}" if fault else "and reached the optimum"
         return f"{words}\nYours took {_duration(seconds)}, {ending}."
@@ -84,15 +89,14 @@ def _duration(seconds: float) -> str:
     return f"{1000 * seconds:.3g} ms" if seconds < 0.9995 else f"{seconds:.2f} s"
 
 
-def _bar(panel: Panel, lane: int, value: float, words: str, colour: str, short: bool) -> None:
-    """Draw a lane, with its label at the start, where no value can push it off the chart."""
+def _bar(panel: Panel, row: int, value: float, words: str, colour: str, short: bool) -> None:
+    """Draw a bar, with its label at the start, where no value can push it off the chart."""
     left, right = panel.axes.get_xlim()
-    end = (min(max(value, left), right), lane)
-    panel.line(
-        [(left, lane), end], colour, width=2 if short or colour == YOURS else 5, dashed=colour == YOURS
-    )
+    end = (min(max(value, left), right), row)
+    yours = colour == YOURS
+    panel.line([(left, row), end], colour, width=2 if short or yours else 5, dashed=yours)
     panel.dots(end, colour, size=11, hollow=short)
-    panel.text((1.25 * left, lane - 0.08), words)
+    panel.text((1.25 * left, row - 0.08), words)
 
 
 def _verdict(results: Sequence[Result], best: float) -> str:
@@ -123,7 +127,8 @@ def _time_yours(solver: Solver, X: Matrix, y: Vector, C: float, kernel: str) -> 
 
 def _fault(X: Matrix, y: Vector, alpha: Vector, C: float, kernel: str, best: float) -> str:
     """Say why α is not the optimum, if it is not."""
-    if broken := infeasibility(y, alpha, C):
+    broken = infeasibility(y, alpha, C)
+    if broken:
         return broken
     shortfall = 1 - _dual(X, y, alpha, kernel) / best
     return f"its dual is {_share(shortfall)} short" if shortfall >= _CLOSE else ""

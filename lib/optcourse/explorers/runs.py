@@ -27,7 +27,7 @@ def rate_slider(landscape: Landscape) -> widgets.Widget:
 
 def describe(trace: Trace) -> str:
     k, value = len(trace.steps), trace.values[-1]
-    steps = f"{k} step{'s' * (k != 1)}"
+    steps = "1 step" if k == 1 else f"{k} steps"
     if trace.status != "max_iter":
         return f"{trace.status} after {steps}, at f = {value:.4g}: {trace.reason}."
     rises = int((np.diff(trace.values) > 0).sum())
@@ -54,8 +54,10 @@ def draw_yours(
         if points.ndim != 2 or points.shape[1] != 2 or not len(points):
             raise ValueError(f"A path has one row (x₁, x₂) for each point, but its shape is {points.shape}.")
         value = landscape.height(points[-1])
-        blown = not value < 1e8 * (1 + abs(landscape.height(points[0])))
-        words = f"{'diverged: ' * blown}f = {value:.4g} after {len(points) - 1} steps."
+        words = f"f = {value:.4g} after {len(points) - 1} steps."
+        bounded = value < 1e8 * (1 + abs(landscape.height(points[0])))  # False for NaN too.
+        if not bounded:
+            words = f"diverged: {words}"
         if len(points) != steps + 1:
             words += f" It has {len(points)} rows, but the start and {steps} steps make {steps + 1}."
         return points, words
@@ -73,8 +75,10 @@ def _compare(points: Matrix, reference: Matrix) -> str:
     first_move = np.abs(reference[:2] - reference[0]).max()
     same = np.isclose(points[:k], reference[:k], rtol=1e-4, atol=1e-4 * first_move).all(axis=1)
     if not same.all():
-        frozen = " Every row is the same point." * (k > 1 and bool((points == points[0]).all()))
-        return f"It leaves the library's path at step {same.argmin()}.{frozen}"
+        words = f"It leaves the library's path at step {same.argmin()}."
+        if k > 1 and (points == points[0]).all():
+            words += " Every row is the same point."
+        return words
     if not np.allclose(points[k - 1], reference[-1], rtol=1e-4, atol=1e-4 * first_move):
         return f"It stops at step {k - 1}, where the library's path goes on."
     return "It follows the library's path."

@@ -66,12 +66,14 @@ def explore_smo(
         chart.set(yscale="log", xlim=(-3, _SHOWN), ylim=(5e-6, 1e3), xlabel="update $k$")
         chart.set(ylabel="gap and violation", box_aspect=1.15)
         chart.grid(alpha=0.3)
-        key = {"duality gap": RED, "KKT violation": PINK}
-        legend(figure, CLASSES | key | ({"yours": YOURS} if yours else {}))
+        key = CLASSES | {"duality gap": RED, "KKT violation": PINK}
+        if yours:
+            key["yours"] = YOURS
+        legend(figure, key)
         return plane, box, chart
 
     @lru_cache(maxsize=8)
-    def theirs(C: float, rule: str) -> tuple[tuple[_Run, str] | None, str]:
+    def your_run(C: float, rule: str) -> tuple[tuple[_Run, str] | None, str]:
         return attempt(lambda: _student_run(C, choose or _rule(rule), update, bounds, bias))
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
@@ -92,7 +94,7 @@ def explore_smo(
         if not yours:
             return words
 
-        outcome, trouble = theirs(v.C, v.pairs)
+        outcome, trouble = your_run(v.C, v.pairs)
         if outcome is None:
             return f"{words}\n{trouble}"
         own, verdict = outcome
@@ -177,7 +179,9 @@ def _student_run(
         return run, f"{words} But your bias is not finite after update {np.isfinite(run.biases).argmin()}."
     # Only at the optimum must two correct ways to find the bias agree.
     b, right = _measure([last], C, bias).biases[0], pairs.bias(_K, _Y, last.alpha, C)
-    return run, words if abs(b - right) <= 2e-3 else f"{words} But your bias is {b:.3f}, not {right:.3f}."
+    if abs(b - right) <= 2e-3:
+        return run, words
+    return run, f"{words} But your bias is {b:.3f}, not {right:.3f}."
 
 
 def _curve(values: Sequence[float] | Vector) -> Matrix:
@@ -220,7 +224,9 @@ def _try_pieces(
     box: Panel, alpha: Vector, i: int, j: int, C: float, update: PairUpdate | None, bounds: Bounds | None
 ) -> str:
     """Give the student's pieces the library's pair, so that the two can be compared in one box."""
-    pair, state = (alpha[i], alpha[j], _Y[i], _Y[j], C), (_K, _Y, alpha, _Y - _K @ (alpha * _Y), i, j, C)
+    r = _Y - _K @ (alpha * _Y)
+    pair = (alpha[i], alpha[j], _Y[i], _Y[j], C)
+    state = (_K, _Y, alpha, r, i, j, C)
 
     def ask() -> tuple[Vector, Vector]:
         ends = require.vector("The bounds", (bounds or pair_bounds)(*pair), 2)

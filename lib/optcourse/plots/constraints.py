@@ -44,7 +44,8 @@ def draw_problem(axes: Axes, problem: ConstrainedProblem, box: ArrayLike) -> Plo
 
     landscape(problem.objective).draw_map(axes)
     panel = PlotPanel(axes)
-    if grids := [landscape(c).grid(120) for c in problem.inequalities]:
+    if problem.inequalities:
+        grids = [landscape(c).grid(120) for c in problem.inequalities]
         xs, ys, _ = grids[0]
         panel.region(xs, ys, np.max([Z for _, _, Z in grids], axis=0), -np.inf, 0, GREEN)
     for h in problem.equalities:

@@ -19,9 +19,8 @@ def paths(problem: Problem, runs: Mapping[str, Trace]) -> Figure:
     """Draw labelled runs on the contours of a problem in two variables, beside their convergence."""
     traces = _traces(runs)
     landscape, figure = _around(problem, traces), Picture()
-    panels = [
-        PlotPanel(axes) for axes in landscape.draw_both(figure, max(1, *(len(t.steps) for t in traces)))
-    ]
+    iterations = max(1, *(len(t.steps) for t in traces))
+    panels = [PlotPanel(axes) for axes in landscape.draw_both(figure, iterations)]
     for trace, colour in zip(traces, colours(runs)):
         landscape.draw_run(panels, trace.points, colour)
     legend(figure, dict(zip(runs, colours(runs))))

@@ -30,7 +30,8 @@ def supporting_lines(
         axes.plot(c, f, color=BLUE)
         axes.plot(c, bound - lam * c, color=ORANGE)
         axes.plot(0, bound, "o", color=ORANGE)
-        if (allowed := np.flatnonzero(c <= 1e-12)).size:
+        allowed = np.flatnonzero(c <= 1e-12)
+        if allowed.size:
             best = allowed[f[allowed].argmin()]
             axes.plot(c[best], f[best], "*", color=BLACK, ms=9)
             axes.axvspan(c.min(), 0, color=GREEN, alpha=0.15, lw=0)

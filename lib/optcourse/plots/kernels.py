@@ -22,7 +22,7 @@ def feature_lift() -> Figure:
     lifted.set(xlim=(-3.5, 3.5), ylim=(-1, 10), xlabel="first feature $x$", ylabel="second feature $x^2$")
     flat.vlines([-np.sqrt(cut), np.sqrt(cut)], -1, 1, color=BOUNDARY)
     lifted.axhline(cut, color=BOUNDARY)
-    draw_classes(PlotPanel(flat), np.c_[x, 0 * x], y, 10)
+    draw_classes(PlotPanel(flat), np.c_[x, np.zeros_like(x)], y, 10)
     draw_classes(PlotPanel(lifted), np.c_[x, x**2], y, 10)
     legend(figure, CLASSES | {"boundary": BOUNDARY})
     return figure

@@ -43,8 +43,11 @@ class Landscape:
         seen = np.vstack([self.start, include if len(include) else self._downhill()])
         if self.problem.minimiser is not None:
             seen = np.vstack([seen, self.problem.minimiser])
-        centre, reach = (seen.min(0) + seen.max(0)) / 2, np.ptp(seen, axis=0)
-        half = (0.75 * max(reach[0], 4 / 3 * reach[1]) or 1.0) * np.array([1, 0.75])
+        centre, extent = (seen.min(0) + seen.max(0)) / 2, np.ptp(seen, axis=0)
+        half_width = 0.75 * max(extent[0], 4 / 3 * extent[1])
+        if half_width == 0:
+            half_width = 1.0
+        half = half_width * np.array([1, 0.75])
         return centre - half, centre + half
 
     def _downhill(self) -> Matrix:
@@ -70,7 +73,9 @@ class Landscape:
         """Return a round rate near 1/L, with L the largest curvature at the start."""
         grad, h = self.problem.grad, 1e-6 * (self.high - self.low).max()
         H = np.array([np.subtract(grad(self.start + e), grad(self.start)) / h for e in h * np.eye(2)])
-        L = np.linalg.norm(np.nan_to_num(H), 2) or 1.0
+        L = float(np.linalg.norm(np.nan_to_num(H), 2))
+        if L == 0:
+            L = 1.0
         return float(10 ** (np.floor(20 * np.log10(0.8 / L)) / 20))
 
     def grid(self, size: int = 90) -> tuple[Vector, Vector, Matrix]:
@@ -84,7 +89,7 @@ class Landscape:
             heights = np.append(Z[np.isfinite(Z)], self.height(self.start))
             levels = np.unique(np.quantile(heights, np.linspace(0.06, 0.97, 12) ** 2))
             if not np.isfinite(Z).all():
-                axes.contourf(xs, ys, 1.0 * np.isfinite(Z), [-0.5, 0.5], colors=_OUTSIDE)
+                axes.contourf(xs, ys, np.isfinite(Z).astype(float), [-0.5, 0.5], colors=_OUTSIDE)
             axes.contour(
                 xs, ys, np.ma.masked_invalid(Z), levels, colors=CONTOURS, linewidths=0.8, linestyles="-"
             )
@@ -110,7 +115,9 @@ class Landscape:
         return on_map, chart
 
     def draw_chart(self, chart: Axes, iterations: int) -> None:
-        top = np.nan_to_num(self.errors(self.start[None])[0]) or 1.0
+        top = np.nan_to_num(self.errors(self.start[None])[0])
+        if top == 0:
+            top = 1.0
         label = r"$\|\nabla f(x_k)\|$" if self.lowest is None else r"$f(x_k) - f^\star$"
         chart.set(yscale="log", xlim=(0, iterations), ylim=(abs(top) * 1e-10, abs(top) * 1e2))
         chart.set(xlabel="iteration $k$", ylabel=label)

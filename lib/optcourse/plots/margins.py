@@ -1,4 +1,4 @@
-"""Two classes of points, a line between them, and the price of being on its wrong side."""
+"""Two classes of points, a line between them, and the loss for being on its wrong side."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ CLASSES: dict[str, Any] = {
     "$y = -1$": {"color": NEGATIVE, "marker": "s", "ls": ""},
 }
 
-_REACH = 50.0  # Half the length of a drawn line: beyond the edge of any picture.
+_HALF_LENGTH = 50.0  # Half the length of a drawn line: beyond the edge of any picture.
 
 
 def hinge_loss() -> Figure:
@@ -55,7 +55,8 @@ def level_line(w: Vector, b: float, level: float = 0.0) -> Matrix:
     length = float(np.linalg.norm(w))
     if not length > 1e-5:
         return np.full((2, 2), np.nan)
-    foot, along = w * (level - b) / length**2, _REACH * np.array([-w[1], w[0]]) / length
+    foot = w * (level - b) / length**2
+    along = _HALF_LENGTH * np.array([-w[1], w[0]]) / length
     return np.array([foot - along, foot + along])
 
 

@@ -102,7 +102,7 @@ def animation(problem: Problem, runs: Mapping[str, Trace], *, frames: int = 60) 
     # Axes and contours take most of the time, so they are drawn once and copied into each frame.
     canvas: Any = figure.canvas
     canvas.draw()
-    background, still = canvas.copy_from_bbox(figure.bbox), set(figure.findobj())
+    background, static = canvas.copy_from_bbox(figure.bbox), set(figure.findobj())
     images = []
     for k in shown:
         canvas.restore_region(background)
@@ -110,7 +110,7 @@ def animation(problem: Problem, runs: Mapping[str, Trace], *, frames: int = 60) 
         for trace, colour in zip(traces, colours(runs)):
             landscape.draw_run(panels, trace.points[: k + 1], colour)
         both[0].text(0.02, 0.97, f"k = {k}", transform=both[0].transAxes, va="top")
-        for mark in [m for axes in both for m in [*axes.lines, *axes.texts] if m not in still]:
+        for mark in [m for axes in both for m in [*axes.lines, *axes.texts] if m not in static]:
             figure.draw_artist(mark)
             mark.remove()
         images.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from html import escape
+from math import isnan
 
 import numpy as np
 from contourpy import contour_generator
@@ -131,20 +132,23 @@ class SvgPanel(Panel):
         return pixels / np.maximum(1, np.abs(pixels).max(axis=1, keepdims=True) / _FAR)
 
     def _path(self, points: ArrayLike) -> str:
-        words, pen = [], "M"
+        parts, command = [], "M"  # SVG's M moves to a point, and its L draws a line to one.
         for x, y in self._pixels(points).tolist():
-            if drawn := x == x and y == y:
-                words.append(f"{pen}{x:.1f} {y:.1f}")
-            pen = "L" if drawn else "M"
-        return "".join(words)
+            if isnan(x) or isnan(y):
+                command = "M"
+            else:
+                parts.append(f"{command}{x:.1f} {y:.1f}")
+                command = "L"
+        return "".join(parts)
 
     def line(self, points: ArrayLike, colour: str, *, width: float = 2, dashed: bool = False) -> None:
         path = self._path(points)
-        pixels = self._pixels(points) if dashed else np.zeros((0, 2))
-        # A browser lays out every dash, even off screen, which takes seconds on a diverging path.
-        dashes = (
-            ' stroke-dasharray="7 4"' if dashed and np.nansum(np.abs(np.diff(pixels, axis=0))) < _FAR else ""
-        )
+        dashes = ""
+        if dashed:
+            length = np.nansum(np.abs(np.diff(self._pixels(points), axis=0)))
+            # A browser lays out every dash, even off screen, which takes seconds on a diverging path.
+            if length < _FAR:
+                dashes = ' stroke-dasharray="7 4"'
         stroke = f'stroke="{colour}" stroke-width="{width}" stroke-linejoin="round"'
         self._marks.append(f'<path d="{path}" fill="none" {stroke}{dashes}/>')
 
@@ -152,12 +156,13 @@ class SvgPanel(Panel):
         self, points: ArrayLike, colour: str, *, size: float = 6, square: bool = False, hollow: bool = False
     ) -> None:
         r = size / 2
-        shape = f"m{-r} {-r}h{size}v{size}h{-size}z"
-        if not square:
+        if square:
+            shape = f"m{-r} {-r}h{size}v{size}h{-size}z"
+        else:
             shape = f"m{-r} 0a{r} {r} 0 1 0 {size} 0a{r} {r} 0 1 0 {-size} 0"
-        path = "".join(
-            f"M{x:.1f} {y:.1f}{shape}" for x, y in self._pixels(points).tolist() if x == x and y == y
-        )
+        pixels = self._pixels(points)
+        centres = pixels[~np.isnan(pixels).any(axis=1)]
+        path = "".join(f"M{x:.1f} {y:.1f}{shape}" for x, y in centres.tolist())
         paint = f'fill="none" stroke="{colour}" stroke-width="1.4"' if hollow else f'fill="{colour}"'
         self._marks.append(f'<path d="{path}" {paint}/>')
 

@@ -42,7 +42,8 @@ def line_search(phi: Line, slope: float, step: StepRule = armijo) -> Figure:
     tried[~np.isfinite(tried)] = top - 0.04 * (top - bottom)
     _draw_trials(panel, np.c_[trials, tried], [s == t for s in trials])
     key = {"tangent": _KEY["tangent"], "tried": _KEY["refused"], f"returned: {t:.4g}": _KEY["accepted"]}
-    if (outside := ~np.isfinite(curve)).any():
+    outside = ~np.isfinite(curve)
+    if outside.any():
         axes.fill_between(ts, bottom, top, where=outside.tolist(), color=GREY, alpha=0.2, lw=0)
         key["outside the domain"] = {"color": GREY, "alpha": 0.2, "lw": 9}
     legend(figure, key)

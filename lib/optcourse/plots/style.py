@@ -28,6 +28,8 @@ METHODS = {
 }
 WIDTH = 8.4  # Inches, at 100 pixels each: what JupyterLab leaves for output on a 1280-pixel screen.
 
+Key = dict[str, str | Mapping[str, Any]]  # What `legend` takes.
+
 
 class Picture(Figure):
     """A white figure that displays itself, and that pyplot does not keep alive."""
@@ -55,8 +57,10 @@ def colours(labels: Iterable[str]) -> list[str]:
     named: list[str | None] = []
     for label in labels:
         found = sorted((label.lower().find(name), c) for name, c in METHODS.items() if name in label.lower())
-        named.append(found[0][1] if found and found[0][1] not in named else None)
-    spare = cycle([c for c in (BLUE, ORANGE, GREEN, RED, PINK, SKY) if c not in named] or [GREY])
+        first = found[0][1] if found else None
+        named.append(None if first in named else first)
+    unused = [c for c in (BLUE, ORANGE, GREEN, RED, PINK, SKY) if c not in named]
+    spare = cycle(unused if unused else [GREY])
     return [colour or next(spare) for colour in named]
 
 

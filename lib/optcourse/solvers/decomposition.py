@@ -44,32 +44,34 @@ class _Points:
 def decompose(
     tiles: Tiles, rows: Matrix, y: Vector, C: float, tol: float, max_iter: int, progress: Progress
 ) -> Fit:
-    everyone = _Points(rows, np.zeros(len(y)), y.copy(), np.minimum(0, C * y), np.maximum(0, C * y))
+    points = _Points(rows, np.zeros(len(y)), y.copy(), np.minimum(0, C * y), np.maximum(0, C * y))
     status: DualStatus | None = None
     updates = 0
     while True:
-        up, down = everyone.sides()
+        up, down = points.sides()
         top, bottom = up.max(), down.min()
         if top - bottom <= tol:
             status = "converged"
         if status or updates >= max_iter:
             break
 
-        restless = (up >= bottom) | (down <= top)
-        active, resting = np.flatnonzero(restless), np.flatnonzero(~restless)
-        part, before = everyone.subset(active) if len(resting) else everyone, everyone.a.copy()
+        may_violate = (up >= bottom) | (down <= top)
+        active, inactive = np.flatnonzero(may_violate), np.flatnonzero(~may_violate)
+        before = points.a.copy()
+        part = points.subset(active) if len(inactive) else points
         goal = tol if len(active) <= 2 * WORKING_SET else max(tol, (top - bottom) / 4)
         budget = min(max_iter, updates + (WORKING_SET if C == np.inf else 200_000))
         updates = _descend(tiles, part, goal, tol, updates, budget, progress)
 
-        everyone.a[active], everyone.r[active] = part.a, part.r
-        if not len(moved := np.flatnonzero(everyone.a != before)):
+        points.a[active], points.r[active] = part.a, part.r
+        moved = np.flatnonzero(points.a != before)
+        if len(moved) == 0:
             status = "stalled"
-        everyone.r[resting] -= tiles.times(rows[resting], rows[moved], (everyone.a - before)[moved])
-        if C == np.inf:
-            status = status or _stretch(tiles, everyone, y)
+        points.r[inactive] -= tiles.times(rows[inactive], rows[moved], (points.a - before)[moved])
+        if C == np.inf and status is None:
+            status = _rescale(tiles, points, y)
 
-    alpha, r = np.abs(everyone.a), everyone.r
+    alpha, r = np.abs(points.a), points.r
     b = _bias(y, alpha, r, C)
     objective, gap = float(alpha @ (1 + y * r) / 2), _gap(y - r, y, alpha, b, C)
     return Fit(alpha, b, objective, status or "max_iter", updates, gap)
@@ -82,13 +84,15 @@ def _descend(
     kept: Indices = np.zeros(0, np.intp)
     while updates < budget:
         up, down = points.sides()
-        if (violation := up.max() - down.min()) <= goal:
+        violation = up.max() - down.min()
+        if violation <= goal:
             break
         progress(updates, f"largest KKT violation {violation:.2g}, aiming for {tol:g}")
         chosen = _working_set(up, down, kept)
         part = points.subset(chosen)
         K = np.ascontiguousarray(tiles.block(part.rows, part.rows))
-        floor = 1e-13 * np.abs(K.diagonal()).max() or 1e-13
+        largest = np.abs(K.diagonal()).max()
+        floor = 1e-13 * largest if largest > 0 else 1e-13
         # Solving a part exactly is wasted while the rest is far from solved.
         whole = len(chosen) == len(points.a)
         target = goal if whole else max(tol, violation / 3)
@@ -96,7 +100,8 @@ def _descend(
         updates += inner.fastest()(K, part.a, part.r, part.low, part.high, floor, target, limit)
 
         change = part.a - points.a[chosen]
-        if not len(moved := np.flatnonzero(change)):
+        moved = np.flatnonzero(change)
+        if len(moved) == 0:
             break
         points.a[chosen] = part.a
         if whole:
@@ -105,7 +110,8 @@ def _descend(
             points.r -= tiles.times(points.rows, part.rows[moved], change[moved])
         # Free points that just moved are likely to move again, and keeping them prevents a zigzag.
         free = moved[(part.low[moved] < part.a[moved]) & (part.a[moved] < part.high[moved])]
-        kept = chosen[free[np.argsort(-np.abs(change[free]))[: WORKING_SET // 4]]]
+        furthest_first = free[np.argsort(-np.abs(change[free]))]
+        kept = chosen[furthest_first[: WORKING_SET // 4]]
     return updates
 
 
@@ -116,11 +122,11 @@ def _working_set(up: Vector, down: Vector, kept: Indices) -> Indices:
     each = (WORKING_SET - len(kept)) // 2
     highest, lowest = np.argpartition(-up, each)[:each], np.argpartition(down, each)[:each]
     chosen = np.zeros(len(up), bool)
-    chosen[kept] = chosen[highest] = chosen[lowest] = True
+    chosen[np.concatenate([kept, highest, lowest])] = True
     return np.flatnonzero(chosen)
 
 
-def _stretch(tiles: Tiles, points: _Points, y: Vector) -> DualStatus | None:
+def _rescale(tiles: Tiles, points: _Points, y: Vector) -> DualStatus | None:
     """The hard margin's test of `smo.py`: rescale α, and see whether any margin is left."""
     support = np.flatnonzero(points.a)
     sample = points.rows[support[:WORKING_SET]]

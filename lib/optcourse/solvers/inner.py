@@ -1,6 +1,7 @@
 """SMO on one working set, written twice: with arrays for NumPy, and with loops for numba.
 
-Each updates a and r in place, and returns the number of pair updates.
+Each updates a and r in place, and returns the number of pair updates. A pair's curvature is raised to
+`floor` if it is lower.
 """
 
 from collections.abc import Callable
@@ -22,7 +23,8 @@ def with_arrays(
     # Adding infinity is quicker than masking: it hides the points that cannot move that way.
     no_up, no_down = np.where(a < high, 0, -np.inf), np.where(a > low, 0, np.inf)
     for k in range(limit):
-        i = (rising := r + no_up).argmax()
+        rising = r + no_up
+        i = rising.argmax()
         drops = np.maximum(rising[i] - (r + no_down), 0)
         if drops[drops.argmax()] <= tol:
             return k
@@ -30,10 +32,12 @@ def with_arrays(
 
         room_i, room_j = high[i] - a[i], a[j] - low[j]
         t = min(drops[j] / curvatures[i, j], room_i, room_j)
-        a[i], a[j] = high[i] if t == room_i else a[i] + t, low[j] if t == room_j else a[j] - t
+        a[i] = high[i] if t == room_i else a[i] + t  # A sum could round to just short of the bound.
+        a[j] = low[j] if t == room_j else a[j] - t
         r -= t * (K[i] - K[j])
-        no_up[i], no_down[i] = 0 if a[i] < high[i] else -np.inf, 0 if a[i] > low[i] else np.inf
-        no_up[j], no_down[j] = 0 if a[j] < high[j] else -np.inf, 0 if a[j] > low[j] else np.inf
+        for m in (i, j):
+            no_up[m] = 0 if a[m] < high[m] else -np.inf
+            no_down[m] = 0 if a[m] > low[m] else np.inf
     return limit
 
 
@@ -60,13 +64,16 @@ def with_loops(
                 j, best = m, gains[m]
 
         room_i, room_j = high[i] - a[i], a[j] - low[j]
-        t = min((top - r[j]) / max(diagonal[i] + diagonal[j] - 2 * row[j], floor), room_i, room_j)
-        a[i], a[j] = high[i] if t == room_i else a[i] + t, low[j] if t == room_j else a[j] - t
+        curvature = max(diagonal[i] + diagonal[j] - 2 * row[j], floor)
+        t = min((top - r[j]) / curvature, room_i, room_j)
+        a[i] = high[i] if t == room_i else a[i] + t
+        a[j] = low[j] if t == room_j else a[j] - t
         other = K[j]
         for m in range(n):
             r[m] -= t * (row[m] - other[m])
         for m in (i, j):
-            no_up[m], no_down[m] = 0 if a[m] < high[m] else -np.inf, 0 if a[m] > low[m] else np.inf
+            no_up[m] = 0 if a[m] < high[m] else -np.inf
+            no_down[m] = 0 if a[m] > low[m] else np.inf
     return limit
 
 

@@ -26,13 +26,14 @@ def interior_point(
 ) -> DualSolution:
     """Solve the dual as a general quadratic program, until the relative duality gap is at most tol.
 
+    K is the kernel matrix, y holds the labels ±1, C is finite, and max_iter caps the Newton steps.
+
     Each iteration factorises an n × n matrix, at a cost that grows as n³.
     """
     K = require.symmetric("The kernel matrix K", K)
     y, C = require.labels(y, len(K), both=True), require.positive("C", C)
-    return solve(
-        Dense(K), y, C, require.positive("tol", tol), require.count("max_iter", max_iter), lambda *_: None
-    )
+    tol, max_iter = require.positive("tol", tol), require.count("max_iter", max_iter)
+    return solve(Dense(K), y, C, tol, max_iter, progress=lambda *_: None)
 
 
 @np.errstate(all="ignore")
@@ -40,29 +41,37 @@ def solve(system: Dense | LowRank, y: Vector, C: float, tol: float, max_iter: in
     n = len(y)
     # Weigh each class by the other's size, so that Σ αᵢyᵢ = 0 from the start.
     alpha = C / 2 * np.where(y > 0, (y < 0).mean(), (y > 0).mean())
-    state = np.array(
-        [alpha, C - alpha, np.full(n, 2.0), np.full(n, 2.0)]
-    )  # α, C − α, z, ξ: all stay positive.
+    # The rows are α, C − α, z and ξ. All stay positive.
+    state = np.array([alpha, C - alpha, np.full(n, 2.0), np.full(n, 2.0)])
     model = system.start(alpha * y)
     best = (np.inf, state, model)
     for k in range(max_iter + 1):
         primal, dual = _objectives(system, model, state[0], y, C)
-        best = min(best, (gap := (primal - dual) / primal, state, model), key=lambda entry: entry[0])
+        gap = (primal - dual) / primal
+        if gap < best[0]:
+            best = (gap, state, model)
         progress(k, f"relative duality gap {min(gap, 1):.2g}, aiming for {tol:g}")
         mean = np.mean(state[:2] * state[2:])
-        if gap <= tol or k == max_iter or not 2 * n * mean > 1e-16 * primal:
+        above_rounding = 2 * n * mean > 1e-16 * primal
+        if gap <= tol or k == max_iter or not above_rounding:
             break
 
         system.factorise(state[2] / state[0] + state[3] / state[1])
         guess, _ = _newton_step(system, model, state, y, np.zeros((2, n)))
-        trial = state + min(1.0, _reach(state, guess)) * guess
+        trial = state + min(1.0, _longest_step(state, guess)) * guess
         centring = (np.mean(trial[:2] * trial[2:]) / mean) ** 3
         step, model_step = _newton_step(system, model, state, y, centring * mean - guess[:2] * guess[2:])
-        t = min(1.0, 0.995 * _reach(state, step))
+        t = min(1.0, 0.995 * _longest_step(state, step))
         state, model = state + t * step, model + t * model_step
 
     gap, state, model = best
-    status: DualStatus = "converged" if gap <= tol else "max_iter" if k == max_iter else "stalled"
+    status: DualStatus
+    if gap <= tol:
+        status = "converged"
+    elif k == max_iter:
+        status = "max_iter"
+    else:
+        status = "stalled"
     alpha = _on_bounds(system, model, state, y, C)
     primal, dual = _objectives(system, model, alpha, y, C)
     return Fit(alpha, float(model[-1]), dual, status, k, primal - dual, system.weights(model))
@@ -80,13 +89,13 @@ def _newton_step(
     system: Dense | LowRank, model: Vector, state: Matrix, y: Vector, targets: Matrix
 ) -> tuple[Matrix, Vector]:
     """Aim for α z = targets[0] and (C − α) ξ = targets[1]. Eliminating z and ξ leaves a system in α."""
-    pulls = targets / state[:2]
-    signed, model_step = system.solve(y * (1 + pulls[0] - pulls[1]), state[0] * y, model)
+    ratios = targets / state[:2]
+    signed, model_step = system.solve(y * (1 + ratios[0] - ratios[1]), state[0] * y, model)
     in_alpha = np.array([signed * y, -signed * y])
-    return np.vstack([in_alpha, pulls - state[2:] * (1 + in_alpha / state[:2])]), model_step
+    return np.vstack([in_alpha, ratios - state[2:] * (1 + in_alpha / state[:2])]), model_step
 
 
-def _reach(state: Matrix, step: Matrix) -> float:
+def _longest_step(state: Matrix, step: Matrix) -> float:
     """The longest multiple of a step that keeps the state positive."""
     return float(1 / max((-step / state).max(), 1e-300))
 
@@ -95,14 +104,13 @@ def _on_bounds(system: Dense | LowRank, model: Vector, state: Matrix, y: Vector,
     """Put each α that was heading for a bound on it, unless that spoils the dual."""
     alpha, room, surplus, slack = state
     primal, dual = _objectives(system, model, alpha, y, C)
+    least_dual = dual - max(primal - dual, 1e-12 * primal)
     for size in alpha.max() * np.logspace(0, -12, 5):
         snapped = np.where(alpha < size * surplus, 0.0, np.where(room < size * slack, C, alpha))
         free = (snapped > 0) & (snapped < C)
         snapped[free] += y[free] * system.make_up(free, (alpha - snapped) * y)
         snapped = np.clip(snapped, 0, C)
         balanced = abs(snapped @ y) <= 1e-10 * snapped.sum()
-        if balanced and _objectives(system, model, snapped, y, C)[1] >= dual - max(
-            primal - dual, 1e-12 * primal
-        ):
+        if balanced and _objectives(system, model, snapped, y, C)[1] >= least_dual:
             return snapped
     return alpha

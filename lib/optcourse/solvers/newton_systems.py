@@ -15,8 +15,8 @@ from .._arguments import Matrix, Vector
 def _cholesky(M: Matrix) -> tuple[Matrix, bool]:
     """Factorise, raising the diagonal a little if rounding has made M indefinite."""
     diagonal = M.diagonal().copy()
-    for lift in (0, 1e-14, 1e-11, 1e-8):
-        np.fill_diagonal(M, diagonal * (1 + lift))
+    for increase in (0, 1e-14, 1e-11, 1e-8):
+        np.fill_diagonal(M, diagonal * (1 + increase))
         try:
             return cho_factor(M.T, lower=True, check_finite=False)
         except LinAlgError:

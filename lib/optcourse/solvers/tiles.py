@@ -73,9 +73,10 @@ class GaussianTiles(Tiles):
         swapped = B.T.copy()
         swapped[-2], swapped[-1] = 1.0, B[:, -2]
         exponents = A @ swapped
-        reach = -A[:, -2].min() - B[:, -2].min()
-        if reach > 1e5:  # The product has cancelled, so subtract properly for the pairs that may be close.
-            i, j = np.nonzero(exponents > -40 - 1e-12 * reach)
+        largest_terms = -A[:, -2].min() - B[:, -2].min()
+        if largest_terms > 1e5:  # The product has cancelled, so subtract properly where points may be close.
+            i, j = np.nonzero(exponents > -40 - 1e-12 * largest_terms)
             exponents[i, j] = -sum((a[i] - b[j]) ** 2 for a, b in zip(A.T[:-2], B.T[:-2])) / 2
-        exponential.fastest()(flat := exponents.ravel())
+        flat = exponents.ravel()
+        exponential.fastest()(flat)
         return flat.reshape(exponents.shape)
