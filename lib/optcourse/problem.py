@@ -1,7 +1,9 @@
 """An unconstrained problem, minimise f(x), and a check on its gradient."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _arguments as require
 from ._arguments import Vector
+from ._differences import ACCURATE, Estimate, derivative
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +36,38 @@ class Problem:
 
 
 def numerical_gradient(f: Callable[[Vector], Any], x: ArrayLike) -> Vector:
-    """Estimate ∇f(x) by central differences, (f(x + h eᵢ) − f(x − h eᵢ)) / 2h."""
-    x = require.vector("x", x)
-    # This h balances the formula's error, of order h², against rounding, of order ε/h.
-    h = require.EPS ** (1 / 3) * np.maximum(1.0, np.abs(x))
-    rises = [require.number("f(x)", f(x + e)) - require.number("f(x)", f(x - e)) for e in np.diag(h)]
-    return require.finite("f near x", rises) / (2 * h)
+    """Estimate ∇f(x) by central differences, (f(x + h eᵢ) − f(x − h eᵢ)) / 2h, with an h for each i."""
+    return np.array([estimate.slope for estimate in _partial_derivatives(f, require.vector("x", x))])
 
 
 def gradient_error(problem: Problem, x: ArrayLike) -> float:
-    """Compare `problem.grad` with central differences: below about 1e-6 is right, near 1 is wrong.
+    """Compare `problem.grad` at x with central differences: below about 1e-6 is right, near 1 is wrong.
 
     The error is relative, so test where the gradient is not zero.
     """
     x = require.vector("x", x)
     claimed = require.vector("grad(x)", problem.grad(x.copy()), x.size)
-    measured = numerical_gradient(problem.f, x)
-    size = max(np.linalg.norm(claimed), np.linalg.norm(measured))
-    return float(np.linalg.norm(claimed - measured) / size) if size else 0.0
+    estimates = _partial_derivatives(problem.f, x)
+    errors = [_relative_error(claimed, np.array([estimate.slope for estimate in estimates]))]
+    for entry, estimate in zip(claimed, estimates):
+        if estimate.within(ACCURATE):  # Judge it alone too, or a large entry would hide a wrong small one.
+            errors.append(_relative_error(np.array([entry]), np.array([estimate.slope])))
+    return max(errors)
+
+
+def _relative_error(a: Vector, b: Vector) -> float:
+    size = max(math.hypot(*a), math.hypot(*b))  # Unlike a sum of squares, hypot does not overflow.
+    return math.hypot(*(a - b)) / size if size > 0 else 0.0
+
+
+@np.errstate(all="ignore")
+def _partial_derivatives(f: Callable[[Vector], Any], x: Vector) -> list[Estimate]:
+    def along_axis(i: int, x_i: float) -> float:
+        point = x.copy()
+        point[i] = x_i
+        return require.number("f(x)", f(point))
+
+    estimates = [derivative(partial(along_axis, i), x[i]) for i in range(x.size)]
+    if any(math.isnan(estimate.slope) for estimate in estimates):
+        raise ValueError(f"f near x = {x} is NaN or infinite. Choose a point inside the domain of f.")
+    return estimates
