@@ -4,10 +4,14 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments as require
 from ._arguments import EPS, Vector
+
+_SINGLE_EPS = float(np.finfo(np.float32).eps)
+_LOW_STAIR = 1e-9  # Cancellation between doubles of everyday size leaves lower stairs than this.
+_HIGH_STAIR = 1e-3  # The same, in single precision.
 
 
 class Sampler:
@@ -61,10 +65,54 @@ class Sampler:
         H = np.nan_to_num(twice - once - once[:, None] + self.f(x), posinf=0, neginf=0)
         return steps @ np.linalg.eigh(H).eigenvectors[:, 0]
 
-    def beyond_rounding(self, gap: float, f: Callable[[Vector], float], *points: Vector) -> bool:
+    def beyond_rounding(self, gap: float, *points: Vector) -> bool:
         """Say whether a gap is too large to come from the rounding of f at these points."""
         if gap == np.inf:  # A hole in the domain, between two points that are in it.
             return True
+        if any(gap <= 4 * self._rounding_error(x) for x in points):
+            return False
+        if all(self._is_level(x) for x in points):
+            # f moves in stairs. Those of floor(x) are real. Those of log(1 + u), for a tiny u, are not.
+            single_precision = 4 * _SINGLE_EPS * max(abs(self.f(x)) for x in points)
+            if gap < self._lowest_real_stair(points[0]):
+                return False
+            if gap > max(_HIGH_STAIR, single_precision):
+                return True
+        return self.beyond_noise(gap, self.f, *points)
+
+    def _extended(self, x: Vector) -> NDArray[Any]:
+        """Ask for f(x) in extended precision. The type of the answer shows how many digits f kept."""
+        try:
+            return np.asarray(self.function(x.astype(np.longdouble)))
+        except Exception:  # np.linalg refuses such numbers, and other code may do so in any way.
+            return np.asarray(self.f(x))
+
+    def _rounding_error(self, x: Vector) -> float:
+        """Return the part of the rounding of f(x) that extended precision shows."""
+        error = abs(require.number("f(x)", self._extended(x)) - self.f(x))
+        return error if np.isfinite(error) else 0.0
+
+    def _lowest_real_stair(self, x: Vector) -> float:
+        """Values alone cannot tell a real stair from a rounded one, so go by the precision of f."""
+        dtype = self._extended(x).dtype
+        if dtype == np.float32:
+            return _HIGH_STAIR
+        if dtype == np.longdouble and np.finfo(np.longdouble).eps < EPS:
+            return 0.0  # The extra digits would have shown any rounding.
+        return _LOW_STAIR
+
+    def _is_level(self, x: Vector) -> bool:
+        """Say whether f is exactly constant for a short way from x."""
+        step = np.maximum(1e-7 * self.width, 100 * np.spacing(np.abs(x))) * self._inward(x)
+        value = self.f(x)
+        return all(self.f(np.clip(x + k * step, self.low, self.high)) == value for k in range(1, 10))
+
+    def _inward(self, x: Vector) -> Vector:
+        """Draw a direction that leads from x away from the nearer faces of the box."""
+        return np.where(2 * x < self.low + self.high, 1, -1) * self.rng.uniform(0.2, 1, x.size)
+
+    def beyond_noise(self, gap: float, f: Callable[[Vector], float], *points: Vector) -> bool:
+        """Say whether a gap is far larger than the scatter of f near these points."""
         return all(gap > 16 * self._noise(f, x) for x in points)
 
     def _noise(self, f: Callable[[Vector], float], x: Vector) -> float:
@@ -72,7 +120,7 @@ class Sampler:
 
         A bound from |f(x)| alone would miss cancellation inside f, as in (x + 1e8) − 1e8.
         """
-        inward = np.where(2 * x < self.low + self.high, 1, -1) * self.rng.uniform(0.2, 1, x.size)
+        inward = self._inward(x)
         noise = 0.0
         for spacing in (1e-7, 1e-5, 1e-3):
             values = np.array([f(x + k * spacing * self.width * inward) for k in range(10)])

@@ -74,7 +74,7 @@ def find_violation(f: Function, box: ArrayLike, *, seed: int = 0, samples: int =
 
     for w in sorted(found, key=lambda w: -w.gap):
         between = w.weight * w.x + (1 - w.weight) * w.y
-        if sampler.beyond_rounding(w.gap, sampler.f, between, w.x, w.y):
+        if sampler.beyond_rounding(w.gap, between, w.x, w.y):
             return w
     return None
 
@@ -97,7 +97,7 @@ def find_tangent_violation(
             found.append(TangentWitness(x, y, float(gap)))
 
     for w in sorted(found, key=lambda w: -w.gap):
-        if sampler.beyond_rounding(w.gap, sampler.f, w.x, w.y):
+        if sampler.beyond_rounding(w.gap, w.x, w.y):
             return w
     return None
 
@@ -131,6 +131,6 @@ def find_hessian_violation(
 
         # An entry such as p − p² keeps the rounding of its terms even where it is nearly zero.
         floor = 8 * EPS * min(1.0, float(abs(w.direction) @ largest @ abs(w.direction)))
-        if -w.curvature > floor and sampler.beyond_rounding(-w.curvature, curvature_at, w.x):
+        if -w.curvature > floor and sampler.beyond_noise(-w.curvature, curvature_at, w.x):
             return w
     return None

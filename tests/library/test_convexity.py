@@ -1,7 +1,9 @@
+import math
+
 import numpy as np
 import pytest
 from pytest import approx
-from scipy.special import logsumexp, softmax
+from scipy.special import expit, logsumexp, softmax
 
 import optcourse as oc
 from optcourse import atoms
@@ -55,6 +57,52 @@ def test_faint_violations_are_found_with_a_true_witness(name, scale):
 def test_stairs_are_rounding_only_when_they_are_as_low_as_rounding():
     assert oc.find_violation(lambda x: np.log(1 + np.exp(x)), [(-45, -25)]) is None
     assert oc.find_violation(np.floor, [(-3, 3)]).gap > 0.1
+
+
+EXTENDED = pytest.mark.skipif(np.finfo(np.longdouble).eps > 1e-17, reason="needs extended precision")
+
+
+@pytest.mark.parametrize(
+    "log, scale", [(math.log, 1000), (np.log, 1000), pytest.param(np.log, 1e15, marks=EXTENDED)]
+)
+def test_stairs_of_rounding_are_no_violation_when_they_are_magnified(log, scale):
+    def f(x):
+        return scale * log(1 + np.exp(x[0]))
+
+    assert oc.find_violation(f, [(-40, -33)], samples=200) is None
+    assert oc.find_tangent_violation(f, lambda x: scale * expit(x), [(-40, -33)], samples=200) is None
+
+
+@pytest.mark.parametrize(
+    "f, box",
+    [
+        (lambda x: np.float32(x[0]) * np.float32(1000), [(1000, 1001)]),
+        (lambda x: 3e6 * float(x[0]) - 3e6 * float(x[1]), [(1e12, 1e12 + 1)] * 2),
+        (lambda x: (np.float32(x[0]) + 1) - 1, [(0, 1e-6)]),
+        (lambda x: np.linalg.solve([[3.0]], x), [(-1, 1)]),
+        pytest.param(lambda x: (x[0] + 1e15) - 1e15, [(0, 100)], marks=EXTENDED),
+    ],
+)
+def test_an_affine_function_is_not_refuted_however_coarsely_it_is_rounded(f, box):
+    assert oc.find_violation(f, box, samples=200) is None
+
+
+@pytest.mark.parametrize(
+    "f, box",
+    [
+        (lambda x: round(x[0]), [(0, 1000)]),
+        (lambda x: math.floor(x[0]), [(0, 1e5)]),
+        (lambda x: np.ceil(x[0]), [(-1e4, 0)]),
+        (lambda x: np.round(x[0], 2), [(0, 10)]),
+        (lambda x: np.floor(x).sum(), [(0, 1000)] * 3),
+        (lambda x: 1e15 * np.floor(x[0]), [(0, 1000)]),
+        (lambda x: 1e-6 * np.floor(x[0]), [(-3, 3)]),
+        pytest.param(lambda x: 1e-12 * np.sign(x[0]), [(-1, 1)], marks=EXTENDED),
+    ],
+)
+def test_real_stairs_are_a_violation_even_when_there_are_many(f, box):
+    w = oc.find_violation(f, box, samples=200)
+    assert f(w.weight * w.x + (1 - w.weight) * w.y) > w.weight * f(w.x) + (1 - w.weight) * f(w.y)
 
 
 def test_tangent_and_hessian_tests_refute_the_double_well():
