@@ -9,9 +9,8 @@ from numpy.typing import ArrayLike
 
 from . import _arguments as require
 from ._arguments import Vector
-from .descent import descend
+from ._infimum import infimum
 from .problem import Problem
-from .steps import exact
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,32 +81,20 @@ def dual_function(
 ) -> float:
     """Return q(λ, ν) = inf over x of 𝓛(x, λ, ν), which may be −∞. It bounds the optimum from below.
 
+    lam has a multiplier for each inequality of the problem, and nu one for each equality.
+
     The infimum is found by descent from x0 and from points around it. That is reliable when 𝓛 is
     smooth and convex in x. Otherwise give x0 one row for each valley: a missed valley makes q too high.
+    A descent that gets stuck on a slope, as it can at a kink, raises a ValueError.
     """
     combined = lagrangian(problem, lam, nu)
     if (np.asarray(lam) < 0).any():
         raise ValueError(f"The multipliers lam of inequalities must not be negative, but they are {lam!r}.")
     starts = np.atleast_2d(require.finite("x0", x0))
     nudge = np.random.default_rng(0).normal(size=starts.shape) * (1 + np.abs(starts)) / 2
-    around = [x for x in (*(starts + nudge), *(starts - nudge)) if np.isfinite(combined.f(x))]
-
-    lowest = np.inf
-    for start in (*starts, *around):
-        trace = descend(combined, start, direction=_safe_newton, step=exact, tol=1e-9, max_iter=200)
-        if trace.status == "diverged" or trace.values[-1] < -1e15 * (1 + abs(trace.values[0])):
-            return -np.inf
-        if trace.status == "max_iter" and trace.values[-10] - trace.values[-1] > 1e-9:
-            raise ValueError(f"The Lagrangian was still falling at x = {trace.x}. Check its gradients.")
-        lowest = min(lowest, trace.values[-1])
-    return float(lowest)
-
-
-def _safe_newton(problem: Problem, x: Vector, g: Vector) -> Vector:
-    """Newton's direction from differences of gradients, with every curvature made positive."""
-    h = 1e-6 * np.maximum(1.0, np.abs(x))
-    H = np.array([problem.grad(x + e) - g for e in np.diag(h)]) / h[:, None]
-    if not np.isfinite(H).all() or not H.any():
-        return -g
-    curvatures, axes = np.linalg.eigh((H + H.T) / 2)
-    return -axes @ (axes.T @ g / np.maximum(np.abs(curvatures), 1e-12 * np.abs(H).max()))
+    around = [
+        x
+        for x in (*(starts + nudge), *(starts - nudge))
+        if np.isfinite(combined.f(x)) and np.isfinite(np.linalg.norm(combined.grad(x)))
+    ]
+    return infimum(combined, [*starts, *around])

@@ -14,7 +14,7 @@ from ..kernels import linear
 from ..pairs import bias
 from ..plots.margins import BOUNDARY, CLASSES, draw_classes, draw_plane, draw_street, level_line, ring
 from ..plots.panel import Panel
-from ..plots.style import GREY, PINK, RED, YOURS, legend
+from ..plots.style import GREY, PINK, RED, YOURS, Key, legend
 from ..smo import smo
 from .controls import int_slider, log_slider, slider
 from .frame import Explorer, Values, attempt
@@ -129,7 +129,7 @@ def explore_soft_margin(*, solver: Solver | None = None) -> Explorer:
         chart.set_xticks(ticks, map(str, ticks))
         chart.set(xlim=(-7, 30), ylim=(-0.08, 1.12))
         chart.set(xlabel="functional margin $m_i$ (log scale beyond ±2)", ylabel=r"$\alpha_i / C$")
-        key = CLASSES | {"support vector": ring(BOUNDARY), "slack": RED}
+        key: Key = CLASSES | {"support vector": ring(BOUNDARY), "slack": RED}
         if solver:
             key["yours"] = YOURS
         legend(figure, key)
