@@ -81,21 +81,25 @@ def test_the_accepted_trial_is_drawn_on_the_scaled_parabola_and_on_the_map(explo
     assert on_map.lines[-1].get_xydata()[0] == pytest.approx([-4.375, 0])
 
 
+@pytest.mark.slow
 def test_a_trial_outside_the_domain_is_named():
     status = oc.explore_armijo(BARRIER, [2, 3]).status
     assert "refused t = 1 (outside the domain); accepted t = 0.5 at trial 2." in status
 
 
+@pytest.mark.slow
 def test_there_is_no_search_at_the_minimiser():
     assert "nothing to search" in oc.explore_armijo(x0=[20, 0]).status
 
 
+@pytest.mark.slow
 def test_a_right_rule_is_given_the_sliders_and_follows_the_library():
     status = oc.explore_armijo(step=right).set(sigma=0.6, shrink=0.7, start=1.5).status
     assert f"Your step here is t = {1.5 * 0.7**6:.4g}." in status
     assert status.endswith("It follows the library's path.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("step", "verdict"),
     [
@@ -113,6 +117,7 @@ def test_a_faulty_rule_is_named_and_the_reference_stays(step, verdict):
     assert verdict in yours
 
 
+@pytest.mark.slow
 def test_a_rule_that_accepts_nan_is_seen_to_diverge():
     assert "t = 1. Yours: diverged" in oc.explore_armijo(BARRIER, [2, 3], step=accepts_nan).status
 

@@ -65,17 +65,20 @@ def test_linear_programmes_agree_with_scipy(show, kind, matrix):
             assert status.startswith("Infeasible")
 
 
+@pytest.mark.slow
 def test_an_independent_solver_is_judged_optimal():
     explorer = oc.explore_constraint(solver=slsqp)
     for kind, price, budget in product(["inequality", "equality"], [0.5, 1, 2.5], [0.4, 2, 3.9, 5.5]):
         assert "feasible and optimal" in explorer.set(kind=kind, price=price, budget=budget).status
 
 
+@pytest.mark.slow
 def test_any_point_of_an_optimal_edge_is_accepted():
     explorer = oc.explore_constraint(solver=lambda problem: [1, 1])
     assert "feasible and optimal" in explorer.set(objective="linear", price=2).status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("solver", "said"),
     [
@@ -103,6 +106,7 @@ def lecture():
     return names
 
 
+@pytest.mark.slow
 def test_the_lectures_grid_is_lucky_then_inexact_then_lost(lecture):
     explorer = oc.explore_constraint(solver=lecture["grid_solver"])
     assert "feasible and optimal" in explorer.status

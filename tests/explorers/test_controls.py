@@ -2,9 +2,12 @@ import pytest
 
 import optcourse as oc
 
+QUICK = ["explore_norm", "explore_soft_margin"]
+SLOW = [name for name in dir(oc) if name.startswith("explore_") and name not in QUICK]
+
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", [name for name in dir(oc) if name.startswith("explore_")])
+@pytest.mark.parametrize("name", [*QUICK, *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW)])
 def test_an_explorer_draws_at_both_ends_of_each_control(name):
     explorer = getattr(oc, name)()
     picture, pictures = explorer.children[1].children[1], set()

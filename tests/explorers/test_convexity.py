@@ -35,6 +35,7 @@ def test_the_gap_of_a_square_has_its_closed_form(chord, x, y, weight):
     assert gap(chord("x²", x, y, weight)) == pytest.approx(-weight * (1 - weight) * (x - y) ** 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", CONVEX)
 def test_a_convex_function_is_neither_refuted_nor_declared_convex(chord, function):
     for x, y, weight in product([0.1, 1.3], [0.1, 2.9], [0, 0.37, 1]):
@@ -56,6 +57,7 @@ def test_the_domain_matters(chord):
     assert "end y is outside the domain" in chord("−log x", 1, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("f", "box", "said"),
     [
@@ -72,6 +74,7 @@ def test_your_own_function_is_tested(f, box, said):
     assert said in oc.explore_chord(f, box).set(weight=0.37).status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("f", "said"),
     [(unwritten, "not written"), (lambda x: None, "one number"), (lambda x: np.nan, "nowhere finite")],
@@ -87,6 +90,7 @@ def test_a_box_needs_a_function():
         oc.explore_chord(box=[(0, 1)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("yours", "said"),
     [
@@ -116,6 +120,7 @@ def test_an_end_of_the_chord_decides_nothing(ball):
     assert "shows nothing" in ball.set(p=0.5, weight=1).status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("norm", "said"),
     [
@@ -138,6 +143,7 @@ def test_drawn_tangents_have_the_derivative_as_slope():
     assert tangent.get_ydata() == pytest.approx(3 * tangent.get_xdata() - 2, abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("A", "refuted"),
     [

@@ -52,6 +52,7 @@ def explorer():
     return oc.explore_descent()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lr", "x2", "printed"),
     [(0.2, -5, "4.144"), (0.48, -5, "0.2403"), (0.5, -5, "50.19"), (0.51, -5, "2525"), (0.9, 0, "0.002506")],
@@ -71,6 +72,7 @@ def test_one_over_l_is_the_largest_rate_that_never_crosses_the_floor():
     assert on[:, 1].max() == 0 < past[:, 1].max()
 
 
+@pytest.mark.slow
 def test_diagonal_scaling_mends_the_bowl_but_only_newton_mends_a_turned_valley():
     assert oc.explore_descent().set(direction="scaled", lr=1).status.startswith("Converged after 1 step,")
     turned = oc.explore_descent(oc.rotated_quadratic(40, np.pi / 4))
@@ -87,6 +89,7 @@ def test_standardising_lowers_the_logistic_curvature_as_the_lecture_says():
         assert np.linalg.norm(X, 2) ** 2 / (4 * len(X)) + 0.01 == pytest.approx(L, rel=2e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BARE)
 @pytest.mark.parametrize("explore", ["explore_descent", "explore_armijo", "explore_momentum"])
 def test_a_bare_problem_is_drawn_at_both_ends_of_every_slider(explore, name):
@@ -100,6 +103,7 @@ def test_a_bare_problem_is_drawn_at_both_ends_of_every_slider(explore, name):
             explorer.set(**{key: usual})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["NaN outside its domain", "raises outside its domain"])
 def test_leaving_the_domain_is_said_in_words(name):
     explorer = oc.explore_descent(BARE[name], [2, 3])
@@ -113,6 +117,7 @@ def test_a_fault_in_the_problem_is_raised_with_its_cause():
         oc.explore_descent(oc.Problem(lambda x: x @ np.ones(3), lambda x: np.ones(3), box=[(0, 2), (0, 2)]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("yours", "verdict"),
     [

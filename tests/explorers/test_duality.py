@@ -24,6 +24,7 @@ def on_a_grid(problem, lam, *, x0):
     return (problem.objective.f([GRID]) + lam[0] * problem.inequalities[0].f([GRID])).min()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "q"),
     [
@@ -59,29 +60,34 @@ def test_the_status_explains_the_bound(show, problem, lam, said):
     assert said in show(problem, lam)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("problem", ["a gap", "no Slater point"])
 def test_no_multiplier_is_said_to_close_these_gaps(show, problem):
     assert not any("strong duality" in show(problem, lam) for lam in np.linspace(0, 4, 81))
 
 
+@pytest.mark.slow
 def test_the_librarys_descent_agrees_with_the_exact_bound():
     explorer = oc.explore_duality(dual_function=oc.dual_function)
     for problem in explorer.controls["problem"].options:
         assert "Yours agrees" in explorer.set(problem=problem, lam=0.75).status
 
 
+@pytest.mark.slow
 def test_a_grid_is_right_until_the_lagrangian_is_unbounded():
     explorer = oc.explore_duality(dual_function=on_a_grid)
     assert "Yours agrees" in explorer.set(problem="a gap").status
     assert "at λ = 0.5 it gives -1, not -inf" in explorer.set(problem="linear").status
 
 
+@pytest.mark.slow
 def test_a_missed_valley_is_no_bound():
     explorer = oc.explore_duality(dual_function=lambda p, lam, x0: oc.dual_function(p, lam, x0=[1.0]))
     status = explorer.set(problem="a gap", lam=0.75).status
     assert "gives 1.128, not -1.336. That is above f*" in status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("yours", "said"),
     [
@@ -97,6 +103,7 @@ def test_a_wrong_dual_function_is_named_beside_the_reference(yours, said):
     assert bound(status) == 0.4375
 
 
+@pytest.mark.slow
 def test_the_multiplier_predicts_what_more_budget_is_worth():
     explorer = oc.explore_constraint()
     assert "f* = 10.25." in explorer.set(budget=0.5).status

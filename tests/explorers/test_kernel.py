@@ -84,6 +84,7 @@ def unwritten(*arguments: Any) -> Any:
     raise NotImplementedError
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kernel", "words", "drawn"),
     [

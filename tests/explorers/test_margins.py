@@ -57,6 +57,7 @@ def test_points_on_the_line_or_beyond_it_are_counted(by_hand: Any) -> None:
     assert "Not separated: 10 of 10" in by_hand.set(angle=225, offset=-1.41).status
 
 
+@pytest.mark.slow
 def test_a_students_margins_are_compared_point_by_point() -> None:
     right = oc.explore_margin(geometric_margins=lambda w, b, X, y: y * (X @ w + b) / np.hypot(*w))
     assert "Yours agrees" in right.set(length=2).status
@@ -64,6 +65,7 @@ def test_a_students_margins_are_compared_point_by_point() -> None:
     assert "8.400 for point 4, not 4.200" in unscaled.set(angle=0, offset=0.8, length=2).status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("function", "words"),
     [(unwritten, "not written yet"), (lambda *_: 1 / 0, "ZeroDivisionError"), (lambda *_: 1.0, "length 1")],
@@ -100,6 +102,7 @@ def test_a_misclassified_outlier_is_capped_at_the_price(soft: Any, x: float, sla
     assert "The outlier has α = 1." in status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("solver", "words"),
     [

@@ -101,10 +101,12 @@ def test_a_contour_is_root_kappa_times_as_long_as_it_is_wide(explorer):
     assert length / width == pytest.approx(3)
 
 
+@pytest.mark.slow
 def test_a_given_problem_has_no_kappa():
     assert set(oc.explore_momentum(oc.rosenbrock()).controls) == {"lr", "beta", "iteration", "compare"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("yours", "verdict"),
     [
@@ -142,6 +144,7 @@ def test_paths_on_the_surface_are_at_their_true_heights(race):
     assert heights == pytest.approx([value_after(k, 0.2, 0.9) for k in range(13)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("frames", "saved"), [(60, 13), (4, 4)])
 def test_the_animation_is_saved_as_a_gif_whose_path_grows(race, tmp_path, frames, saved):
     oc.plots.animation(oc.bowl(), race, frames=frames).save(tmp_path / "race.gif")
@@ -155,6 +158,7 @@ def test_the_animation_is_saved_as_a_gif_whose_path_grows(race, tmp_path, frames
     assert ink[0] < ink[1] < ink[2]
 
 
+@pytest.mark.slow
 def test_the_animation_displays_itself_and_refuses_another_format(race, tmp_path):
     film = oc.plots.animation(oc.bowl(), race, frames=2)
     assert film._repr_html_().startswith('<img src="data:image/gif;base64,R0lGOD')

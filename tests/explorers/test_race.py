@@ -66,6 +66,7 @@ def test_a_bad_argument_is_named(options: Any, words: str) -> None:
         race(*clouds(10), 1, **options)
 
 
+@pytest.mark.slow
 def test_updates_grow_with_size_and_newton_steps_do_not() -> None:
     for n, updates in [(200, 200), (800, 700)]:
         results = run(*clouds(n), 1)
@@ -74,6 +75,7 @@ def test_updates_grow_with_size_and_newton_steps_do_not() -> None:
         assert results["oc.interior_point"].iterations < 10
 
 
+@pytest.mark.slow
 def test_working_sets_need_more_updates_than_libsvm() -> None:
     ours, theirs = run(*clouds(4000), 1, racers=["oc.SVM", "SVC"]).values()
     assert ours.iterations > theirs.iterations
@@ -84,6 +86,7 @@ def test_a_small_C_is_easy_for_the_linear_kernel() -> None:
     assert [results[name].iterations for name in ("oc.smo", "SVC")] == pytest.approx([100, 100], rel=0.15)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("C", "stretch"), [(1000, 1), (1, 100)])
 def test_only_newton_steps_survive_a_large_C_or_a_stretched_feature(C: float, stretch: float) -> None:
     X, y = clouds(200, stretch)
@@ -109,6 +112,7 @@ def test_a_large_C_does_no_harm_once_the_bound_is_inactive() -> None:
     assert oc.interior_point(oc.rbf(X, X, 1 / 20), y, 1000).alpha.max() < 10
 
 
+@pytest.mark.slow
 def test_svc_needs_the_tumours_standardised() -> None:
     X, y = load_breast_cancer(return_X_y=True)
     options = {"racers": ["oc.SVM", "SVC"], "svc_cap": 1_000_000}
@@ -149,6 +153,7 @@ def test_the_slope_is_fitted_to_the_largest_sizes_that_converged() -> None:
     assert figure.legends[0].get_texts()[-1].get_text() == "stopped short"
 
 
+@pytest.mark.slow
 def test_the_explorer_reports_the_optimum_and_marks_who_hit_a_cap() -> None:
     explorer, (X, y) = oc.explore_race(), clouds(200)
     assert not any(explorer.controls[name].continuous_update for name in ("n", "C", "stretch"))
@@ -178,6 +183,7 @@ def vandal(K: Any, y: Any, C: float) -> Any:
     return alpha
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("solver", "words", "drawn"),
     [
@@ -201,6 +207,7 @@ def test_a_students_solver_is_refereed_beside_the_others(solver: Any, words: str
     assert ("stroke-dasharray" in marks(explorer)) == drawn
 
 
+@pytest.mark.slow
 def test_a_slow_solver_is_not_blamed_for_a_problem_that_defeats_smo() -> None:
     explorer = oc.explore_race(solver=lambda K, y, C: oc.smo(K, y, C).alpha if C == 1 else endless(K, y, C))
     assert "defeats oc.smo too" in explorer.set(kernel="linear", C=1000).status

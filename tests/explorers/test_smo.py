@@ -74,6 +74,7 @@ def test_a_run_that_outlasts_the_slider_is_not_called_converged(explorer: Any) -
     assert "Not converged yet." in explorer.set(iteration=100, pairs="random violators", C=10).status
 
 
+@pytest.mark.slow
 def test_right_pieces_draw_no_complaint_even_if_they_write_to_their_arguments() -> None:
     def update(K: Any, y: Any, alpha: Any, *rest: Any) -> Any:
         new = oc.pair_update(K, y, alpha, *rest)
@@ -94,6 +95,7 @@ def unclipped(K: Any, y: Any, alpha: Any, r: Any, i: int, j: int, C: float, boun
     return alpha[i] - y[i] * y[j] * t, alpha[j] + t
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pieces", "words"),
     [

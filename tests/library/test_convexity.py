@@ -36,6 +36,7 @@ NOT_CONVEX = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [1e-15, 1, 1e15])
 @pytest.mark.parametrize("name", CONVEX)
 def test_rounding_is_not_a_violation(name, scale):
@@ -43,6 +44,7 @@ def test_rounding_is_not_a_violation(name, scale):
     assert oc.find_violation(lambda x: scale * f(x), box) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [1e-15, 1e15])
 @pytest.mark.parametrize("name", NOT_CONVEX)
 def test_faint_violations_are_found_with_a_true_witness(name, scale):
@@ -152,6 +154,7 @@ def test_what_the_rules_cannot_prove_is_not_called_non_convex(f):
     assert not f.proved and "not proved" in f.explain() and "not convex" not in f.explain()
 
 
+@pytest.mark.slow
 def test_sampling_never_refutes_a_proof():
     rng = np.random.default_rng(0)
     pool = [atoms.exp, atoms.neg_log, atoms.x_log_x, atoms.norm(1.5), atoms.norm(np.inf), atoms.log_sum_exp]

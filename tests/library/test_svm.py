@@ -27,6 +27,7 @@ CANCER, SIGNS = scale(RAW), 2.0 * BENIGN - 1
 DIGITS, DIGIT = datasets.load_digits(return_X_y=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["decomposition", "interior"])
 @pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
 @pytest.mark.parametrize(
@@ -131,6 +132,7 @@ def test_a_hard_margin_is_found_or_refused(seed):
             oc.SVM(np.inf, "linear").fit(X, y)
 
 
+@pytest.mark.slow
 def test_memory_grows_with_the_rows_and_not_with_their_square():
     peaks = []
     for n in (10, 4000, 16000):
@@ -149,6 +151,7 @@ def test_a_fit_that_hits_its_cap_warns_and_blames_scaling_only_where_it_is_the_c
         assert model.status_ == "max_iter" and model.duality_gap_ > 0
 
 
+@pytest.mark.slow
 def test_a_long_fit_shows_progress_and_can_be_interrupted(capsys):
     oc.SVM().fit(CANCER, BENIGN)
     model = oc.SVM(1e9, "linear", solver="decomposition", max_iter=10**12, verbose=True)
@@ -167,6 +170,7 @@ def test_it_takes_lists_arrays_frames_and_any_two_labels(form, labels):
     assert oc.SVM().fit(X, y).predict(X).tolist() == y
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize("kernel", ["rbf", "linear"])
 def test_it_passes_scikit_learns_checks(kernel):
