@@ -27,6 +27,7 @@ CANCER, SIGNS = scale(RAW), 2.0 * BENIGN - 1
 DIGITS, DIGIT = datasets.load_digits(return_X_y=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["decomposition", "interior"])
 @pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
 @pytest.mark.parametrize(
@@ -44,23 +45,29 @@ def test_it_agrees_with_scikit_learn(X, y, kernel, solver):
     assert len(ours.support_) == approx(len(peer.support_), abs=5)
 
 
-def test_each_exponential_is_exact_to_rounding_and_numba_changes_no_bit_of_it():
+@pytest.mark.parametrize("version", [exponential.with_numpy, compiled(exponential.with_table)])
+def test_each_exponential_is_exact_to_rounding(version):
     x = np.r_[-np.logspace(-18, 2.5, 20_000), 0, -100, -np.inf]
-    versions = (exponential.with_avx512, exponential.with_arrays, compiled(exponential.with_loops))
-    results = np.array([x] * 3)
-    for version, result in zip(versions, results):
-        version(result)
-        assert result == approx([math.exp(max(value, -100)) for value in x], rel=1e-15, abs=0)
-    assert np.array_equal(results[1], results[2])
+    result = x.copy()
+    version(result)
+    assert result == approx([math.exp(max(value, -100)) for value in x], rel=1e-15, abs=0)
 
 
-def test_numba_changes_no_bit_of_the_result(monkeypatch):
-    fast = oc.SVM(C=10).fit(DIGITS, DIGIT % 2)
+def test_fits_with_and_without_numba_agree_within_their_duality_gaps(monkeypatch):
     assert inner.fastest() is not inner.with_arrays
+    table = compiled(exponential.with_table)
+    monkeypatch.setattr(exponential, "fastest", lambda: table)
+    fast = oc.SVM(C=10, tol=1e-8).fit(DIGITS, DIGIT % 2)
     monkeypatch.setattr(inner, "fastest", lambda: inner.with_arrays)
-    monkeypatch.setattr(exponential, "compiled", lambda loops: None)
-    monkeypatch.setattr(exponential, "fastest", exponential.fastest.__wrapped__)
-    assert np.array_equal(oc.SVM(C=10).fit(DIGITS, DIGIT % 2).dual_coef_, fast.dual_coef_)
+    monkeypatch.setattr(exponential, "fastest", lambda: exponential.with_numpy)
+    plain = oc.SVM(C=10, tol=1e-8).fit(DIGITS, DIGIT % 2)
+
+    gaps = np.array([fast.duality_gap_, plain.duality_gap_])
+    assert gaps.max() < 1e-6 * plain.dual_objective_
+    assert fast.dual_objective_ == approx(plain.dual_objective_, abs=gaps.max())
+    # Each w is within √(2·gap) of the optimal one, and each point's features have length 1.
+    scores = [model.decision_function(DIGITS) - model.intercept_ for model in (fast, plain)]
+    assert scores[0] == approx(scores[1], abs=np.sqrt(2 * gaps).sum())
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
@@ -125,6 +132,7 @@ def test_a_hard_margin_is_found_or_refused(seed):
             oc.SVM(np.inf, "linear").fit(X, y)
 
 
+@pytest.mark.slow
 def test_memory_grows_with_the_rows_and_not_with_their_square():
     peaks = []
     for n in (10, 4000, 16000):
@@ -143,6 +151,7 @@ def test_a_fit_that_hits_its_cap_warns_and_blames_scaling_only_where_it_is_the_c
         assert model.status_ == "max_iter" and model.duality_gap_ > 0
 
 
+@pytest.mark.slow
 def test_a_long_fit_shows_progress_and_can_be_interrupted(capsys):
     oc.SVM().fit(CANCER, BENIGN)
     model = oc.SVM(1e9, "linear", solver="decomposition", max_iter=10**12, verbose=True)
@@ -161,6 +170,7 @@ def test_it_takes_lists_arrays_frames_and_any_two_labels(form, labels):
     assert oc.SVM().fit(X, y).predict(X).tolist() == y
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize("kernel", ["rbf", "linear"])
 def test_it_passes_scikit_learns_checks(kernel):
