@@ -58,7 +58,8 @@ class Grader:
             plan.released, found.notebook.cells, plan.earlier, [entry.name for entry in documents]
         )
         files = {name: entry.read() for name, entry in found.beside.items()} | checks.files
-        scored = score(sandbox, rebuilt.notebook["cells"], checks.suites, files)
+        once_passed = {check.exercise for check in found.notebook.passed}
+        scored = score(sandbox, rebuilt.notebook["cells"], checks.suites, files, rebuilt.as_run, once_passed)
 
         notes = [holding_what_was_lost(note, scored) for note in found.notes + rebuilt.notes]
         notes += [Note(Repair.OTHER_READING, name) for name in scored.reread]

@@ -1,7 +1,7 @@
 """Run a rebuilt notebook in the sandbox, and judge each of its answers."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -33,34 +33,55 @@ class _Best:
     reread: bool = False
 
 
-def score(sandbox: Sandbox, cells: list[Cell], suites: list[Suite], files: Mapping[str, bytes]) -> Scored:
+def score(
+    sandbox: Sandbox,
+    cells: list[Cell],
+    suites: list[Suite],
+    files: Mapping[str, bytes],
+    as_run: Sequence[int] = (),
+    once_passed: Collection[str] = (),
+) -> Scored:
     """The first run goes on past errors, which here may have causes that the student's kernel did not.
 
-    If that ran something that a kernel would not have, and points were lost, a second run does as a kernel
-    does.
+    If points are lost, the notebook runs again as their kernel may have run it: stopping at each error, and
+    then with the cells `as_run`, if that is another order and a saved self-check had passed.
     """
-    places = {notebooks.grade_id(cell): k for k, cell in enumerate(cells) if notebooks.is_test(cell)}
-    wanted = [Wanted(s.name, places[f"test_{s.name}"], s.checks[0].cases[0].arity) for s in suites]
-    sources = [code_to_run(cell) for cell in cells]
-    with closing(Student(sandbox, sources, wanted, files)) as student:
+    with closing(_student(sandbox, cells, suites, files, strict=False)) as student:
         best = _judge_readings(student, suites)
 
-    lost = [suite for suite in suites if best[suite.name].report.state != State.PASSED]
-    if lost and student.seen.deviated:
-        with (
-            closing(Student(sandbox, sources, wanted, files, strict=True)) as as_in_a_kernel,
-            suppress(Unrunnable),
-        ):
-            for name, other in _judge_readings(as_in_a_kernel, lost).items():
+    def run_again(order: list[Cell], for_these: Collection[str]) -> None:
+        lost = [s for s in suites if s.name in for_these and best[s.name].report.state != State.PASSED]
+        if not lost:
+            return
+        with closing(_student(sandbox, order, suites, files, strict=True)) as again, suppress(Unrunnable):
+            for name, other in _judge_readings(again, lost).items():
                 if _share(other.report) > _share(best[name].report):
                     best[name] = _Best(other.definition, other.report, reread=True)
+
+    if student.seen.deviated:
+        run_again(cells, best.keys())
+    if list(as_run) != sorted(as_run):
+        run_again([cells[k] for k in as_run], once_passed)
     reports = {suite.name: best[suite.name].report for suite in suites}
     return Scored(reports, [name for name in reports if best[name].reread], student.seen)
 
 
+def _student(
+    sandbox: Sandbox, cells: list[Cell], suites: list[Suite], files: Mapping[str, bytes], strict: bool
+) -> Student:
+    places = {notebooks.grade_id(cell): k for k, cell in enumerate(cells) if notebooks.is_test(cell)}
+    wanted = [Wanted(s.name, places.get(f"test_{s.name}", -1), s.checks[0].cases[0].arity) for s in suites]
+    # Our own cells still take a number each, so that Out[3] is what it is after Run All.
+    sources = ["#" if _is_ours(cell) else code_to_run(cell) for cell in cells]
+    return Student(sandbox, sources, wanted, files, strict=strict)
+
+
+def _is_ours(cell: Cell) -> bool:
+    return notebooks.is_test(cell) or notebooks.grade_id(cell) == notebooks.CHECKS_CELL
+
+
 def code_to_run(cell: Cell) -> str:
-    is_ours = notebooks.is_test(cell) or notebooks.grade_id(cell) == notebooks.CHECKS_CELL
-    return cell["source"] if cell["cell_type"] == "code" and not is_ours else ""
+    return cell["source"] if cell["cell_type"] == "code" and not _is_ours(cell) else ""
 
 
 def _judge_readings(student: Student, suites: list[Suite]) -> dict[str, _Best]:

@@ -16,7 +16,7 @@ _WORDS: dict[Repair | Doubt, str] = {
     Repair.EDITED_CELL: "Restored the cell {subject}, which had been edited.",
     Repair.MISSING_CELLS: "Put back the cells {subject}.",
     Repair.SKIPPED_STATEMENT: "Skipped a statement in cell {subject}.",
-    Repair.OTHER_READING: "Scored {subject} with an earlier or later value of something that it reads.",
+    Repair.OTHER_READING: "Scored {subject} in the state, or the order of cells, in which it does best.",
     Repair.UPLOADED_EARLIER: "Graded the last upload. There is other work in {subject}.",
     Doubt.OTHER_WORK: (
         "There is other work in {subject}. If that was meant, take it in with `optcourse grade HW FILE "

@@ -121,14 +121,15 @@ def _has_work(notebook: StudentNotebook, exercises: Sequence[str]) -> bool:
 def _beside(newest_first: list[Entry], folder: PurePosixPath) -> dict[str, Entry]:
     """Name the files as the notebook's code would: from its folder, and helpers-1.py also as helpers.py."""
 
-    def importance(entry: Entry) -> tuple[bool, bool]:
-        return not entry.name.endswith(".py"), not PurePosixPath(entry.name).is_relative_to(folder)
+    def importance(entry: Entry) -> tuple[bool, bool, bool]:
+        path = PurePosixPath(entry.name)
+        return path.suffix != ".py", path.suffix == ".ipynb", not path.is_relative_to(folder)
 
     beside: dict[str, Entry] = {}
     room = MAX_BESIDE_BYTES
     for entry in sorted(newest_first, key=importance)[:MAX_BESIDE]:
         path = PurePosixPath(entry.name)
-        if entry.size > room or path.suffix == ".ipynb":
+        if entry.size > room:
             continue
         room -= entry.size
         parts = path.relative_to(folder).parts if path.is_relative_to(folder) else [path.name]

@@ -29,11 +29,14 @@ class OtherAssignment(Unreadable):
 
 @dataclass
 class StudentCell:
+    """`count` is the number that its last run left beside it."""
+
     kind: str
     source: str
     grade_id: str = ""
     id: str = ""
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+    count: int | None = None
 
 
 @dataclass
@@ -149,6 +152,8 @@ def _cell(raw: dict[str, Any]) -> StudentCell:
     )
     if kind == "markdown":
         _attach_pictures(cell, raw.get("attachments"))
+    elif isinstance(count := raw.get("execution_count"), int):
+        cell.count = count
     return cell
 
 

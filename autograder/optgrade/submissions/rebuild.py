@@ -21,9 +21,12 @@ _PACKED_CHECKS = re.compile(r'(#.*\n)*oc\.load_checks\("""[\w+/=\s]*"""\)\s*')
 
 @dataclass
 class Rebuilt:
+    """`as_run` lists the cells that the student ran, by their index, in the order of their last runs."""
+
     notebook: Notebook
     notes: list[Note]
     written: Written
+    as_run: list[int]
 
 
 def rebuild(
@@ -42,11 +45,13 @@ def rebuild(
     cells: list[Cell] = []
     own: list[Cell] = []
     placed: dict[int, Cell] = {}
+    counts: dict[int, int | None] = {}
     for k, student_cell in enumerate(theirs):
         is_given = _words(student_cell.source) in given or _PACKED_CHECKS.fullmatch(student_cell.source)
         if k in owners:
             cell = placed[owners[k]] = copy.deepcopy(template[owners[k]])
             cells.append(cell)
+            counts[id(cell)] = student_cell.count
             if _is_editable(cell):
                 _fill(cell, student_cell)
                 continue
@@ -55,15 +60,20 @@ def rebuild(
         if student_cell.source.strip() and not is_given:
             own.append(new_cell(student_cell.kind, f"own-{k}"))
             cells.append(own[-1])
+            counts[id(own[-1])] = student_cell.count
             _fill(own[-1], student_cell)
 
     if missing := _restore_missing(template, placed, cells):
         notes.append(Note(Repair.MISSING_CELLS, ", ".join(missing)))
-    _move_setup_first(template, placed, cells)
+    for cell in reversed(_setup_cells(template, placed)):
+        first_code = next(k for k, other in enumerate(cells) if other["cell_type"] == "code")
+        cells.insert(first_code, cells.pop(index_of(cell, cells)))
+        counts[id(cell)] = -1
     written = gather(cells, own, ever_released, documents)
+    ran = sorted((count, k) for k, cell in enumerate(cells) if (count := counts.get(id(cell))))
     notebook = released.copy()
     notebook["metadata"], notebook["cells"] = copy.deepcopy(released["metadata"]), cells
-    return Rebuilt(notebook, notes, written)
+    return Rebuilt(notebook, notes, written, [k for _, k in ran])
 
 
 def _words(source: str) -> str:
@@ -143,9 +153,8 @@ def _restore_missing(template: list[Cell], placed: dict[int, Cell], cells: list[
     return [grade_id(template[index]) for index in missing]
 
 
-def _move_setup_first(template: list[Cell], placed: dict[int, Cell], cells: list[Cell]) -> None:
+def _setup_cells(template: list[Cell], placed: dict[int, Cell]) -> list[Cell]:
+    """The locked code above the first answer, which runs first wherever the student has moved it."""
     first_answer = next((k for k, cell in enumerate(template) if role(cell).get("solution")), 0)
-    for index in sorted((index for index in placed if index < first_answer), reverse=True):
-        if grade_id(placed[index]) and placed[index]["cell_type"] == "code":
-            first_code = next(k for k, cell in enumerate(cells) if cell["cell_type"] == "code")
-            cells.insert(first_code, cells.pop(index_of(placed[index], cells)))
+    above = (placed[index] for index in sorted(placed) if index < first_answer)
+    return [cell for cell in above if grade_id(cell) and cell["cell_type"] == "code"]

@@ -1,10 +1,12 @@
 """Find the answers that are marked by hand. One counts as blank only if it can be nowhere else."""
 
+import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from optgrade.course.notebooks import Cell, grade_id, index_of, inert, is_marked_by_hand, role
+from optgrade.course.syntax import statements
 
 from .definitions import definitions
 
@@ -46,7 +48,7 @@ def gather(
             continue
 
         in_code = cell["cell_type"] == "code"
-        near = any(in_code or _prose(other, given) for other in above + below)
+        near = any(in_code or (_prose(other, given) and not _runs(other)) for other in above + below)
         unlabelled = (other for other in cells if not grade_id(other) and id(other) not in under_tasks)
         places = list(documents[:5])
         if near or any(_could_answer(other, given) for other in unlabelled):
@@ -98,7 +100,16 @@ def _prose(cell: Cell, given: set[str]) -> str:
     is_quoted = source.lstrip().startswith(("'", '"')) or '"""' in source
     if is_quoted or not is_python:
         return "\n".join(lines)
-    return "\n".join(line for line in lines if _COMMENT_OR_EIGHT_WORDS.search(line[:1000]))
+    remarks = (
+        line.partition("#")[2] or line for line in lines if _COMMENT_OR_EIGHT_WORDS.search(line[:1000])
+    )
+    return "\n".join(remarks)
+
+
+def _runs(cell: Cell) -> bool:
+    """Say whether a cell does something. A few words in such a cell are a remark on its code."""
+    body = statements(cell["source"]) if cell["cell_type"] == "code" else None
+    return any(isinstance(part, ast.Call | ast.Assign) for node in body or [] for part in ast.walk(node))
 
 
 def _could_answer(cell: Cell, given: set[str]) -> bool:

@@ -79,3 +79,17 @@ def test_in_a_container_as_small_as_gradescopes_a_lack_of_memory_is_not_the_stud
     assert office.outcome("wasteful") == ("graded", "44")
     assert office.outcome("hungry") == ("pending", "") and "576 MB" in office.needs("hungry")
     assert office.grade(force=True)["hungry"]["score"] == "44"
+
+
+@pytest.mark.parametrize("draft_ran_last, score", [(False, "44"), (True, "43")])
+def test_the_saved_counts_tell_an_old_draft_at_the_bottom_from_a_change_of_mind(
+    office, draft_ran_last, score
+):
+    notebook = with_passed_check(insert(office.solved(), None, ACCEPTS_NAN + "\n# a draft"), "since changed")
+    code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    for count, cell in enumerate(code, start=2):
+        cell["execution_count"] = count
+    code[2]["execution_count"] = 50
+    code[-1]["execution_count"] = 99 if draft_ran_last else 1
+    office.hand_in("ada", notebook)
+    assert office.grade()["ada"]["score"] == score

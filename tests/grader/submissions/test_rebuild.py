@@ -1,6 +1,6 @@
 import pytest
 
-from classroom import POINTS, RIGHT, SOURCE, WRITTEN, insert, place, strip, text_cell
+from classroom import POINTS, RIGHT, SOURCE, WRITTEN, code_cell, insert, place, strip, text_cell
 from office import zip_of
 from optgrade.course import notebooks
 from optgrade.course.archive import in_zip
@@ -65,3 +65,17 @@ def test_a_blank_written_answer_may_be_in_a_document_beside_it(released):
     result = rebuilt(released.blank(), released.solved(), documents=["answers.pdf"])
     assert result.written.elsewhere == [WRITTEN]
     assert "answers.pdf" in notebooks.answers(result.notebook)[WRITTEN]
+
+
+@pytest.mark.parametrize(
+    "source, could_answer",
+    [
+        ("# It zigzags.", True),
+        ("armijo(phi, -1.0)  # and with a small slope?", False),
+        ("# Exact steps zigzag, since each gradient is orthogonal to the last.\nprint(len(path))", True),
+    ],
+)
+def test_a_comment_under_a_blank_written_answer_may_be_the_answer(released, source, could_answer):
+    notebook = released.solved()
+    notebook["cells"].insert(place(notebook, WRITTEN) + 1, code_cell(source))
+    assert bool(rebuilt(released.blank(), notebook).written.elsewhere) == could_answer

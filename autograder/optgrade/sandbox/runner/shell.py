@@ -156,6 +156,9 @@ class Shell(InteractiveShell):
         pass
 
 
+Shell.__name__ = "ZMQInteractiveShell"  # Code tells that it is in a notebook by this name.
+
+
 def _timed_once(magic: str, line: str) -> str:
     """%timeit repeats its statement for seconds. Once has the same effect on the notebook."""
     if magic != "timeit":
