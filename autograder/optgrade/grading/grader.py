@@ -1,6 +1,5 @@
 """Grade one submission: the job that a batch, nbgrader, a cluster and Gradescope all run."""
 
-import ast
 import traceback
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -11,7 +10,6 @@ from optgrade.course.archive import Entry, Unreadable, fingerprint
 from optgrade.course.digests import digest
 from optgrade.course.folder import CourseError
 from optgrade.course.notebooks import Cell, Notebook
-from optgrade.course.syntax import statements
 from optgrade.records.contents import contents
 from optgrade.records.remarks import Remarks
 from optgrade.sandbox.processes import Sandbox
@@ -88,9 +86,7 @@ class Grader:
 
     def _open_sandbox(self) -> Sandbox:
         if self._sandbox is None:
-            suites = self.plan.checks.suites
-            forbidden = suites[0].forbidden if suites else []
-            self._sandbox = Sandbox(forbidden, _imports(self.plan.released), self.plan.private)
+            self._sandbox = Sandbox(*self.plan.sandbox_settings)
         return self._sandbox
 
     def close(self) -> None:
@@ -117,15 +113,3 @@ def _write_outputs(cells: list[Cell], scored: Scored) -> None:
 
 def _output(kind: str, data: dict[str, Any]) -> dict[str, Any]:
     return {"output_type": kind, "data": data, "metadata": {}}
-
-
-def _imports(released: Notebook) -> list[str]:
-    """Name the modules that the released cells import, which are worth loading once for everyone."""
-    names = ["numpy.random"]
-    top_level = (node for cell in released["cells"] for node in statements(code_to_run(cell)) or [])
-    for node in (part for statement in top_level for part in ast.walk(statement)):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return names

@@ -31,10 +31,11 @@ def run(plan: Plan, job: Job) -> Graded:
     """Keep one grader for each thread, so that its sandbox is started once."""
     thread = threading.get_ident()
     grader = _graders.get(thread)
-    if grader is None or (grader.plan.key, grader.plan.private) != (plan.key, plan.private):
+    if grader is None or grader.plan.sandbox_settings != plan.sandbox_settings:
         if grader:
             grader.close()
         grader = _graders[thread] = Grader(plan)
+    grader.plan = plan
     return Graded(job.student, grader.grade(job.entries, job.newest_first, job.work))
 
 

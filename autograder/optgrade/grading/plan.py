@@ -1,5 +1,6 @@
 """All that grading an assignment needs."""
 
+import ast
 import json
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,10 @@ from optgrade.course import notebooks
 from optgrade.course.digests import digest, software
 from optgrade.course.folder import Course
 from optgrade.course.notebooks import Notebook
+from optgrade.course.syntax import statements
 from optgrade.exercises.checks import Checks
+
+from .scoring import code_to_run
 
 
 @dataclass(frozen=True)
@@ -43,3 +47,21 @@ class Plan:
 
     def key_for(self, work: str) -> str:
         return digest([self.key, work])
+
+    @cached_property
+    def sandbox_settings(self) -> tuple[list[str], list[str], list[str]]:
+        """What the sandbox forbids, preloads and hides."""
+        suites = self.checks.suites
+        return suites[0].forbidden if suites else [], _imports(self.released), self.private
+
+
+def _imports(released: Notebook) -> list[str]:
+    """Name the modules that the released cells import, which are worth loading once for everyone."""
+    names = ["numpy.random"]
+    top_level = (node for cell in released["cells"] for node in statements(code_to_run(cell)) or [])
+    for node in (part for statement in top_level for part in ast.walk(statement)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return names

@@ -28,6 +28,18 @@ def test_a_function_stays_on_its_side_and_is_called_across(ends):
     assert decode(reply.value).tolist() == [5, 10]
 
 
+@pytest.mark.parametrize("number", [0.1, np.float64(-1e-300), float("inf"), 3, np.float64("nan")])
+def test_a_single_number_keeps_its_type_and_every_bit(ends, number):
+    judge, session = ends
+
+    def answer():
+        same = decode(session.receive().value, session.borrow)
+        session.send(Return(repr(same(number))))
+
+    threading.Thread(target=answer).start()
+    assert judge.ask(Return(encode(lambda t: t, judge.lend)), Return).value == repr(number)
+
+
 def test_a_message_arrives_as_it_was_sent(ends):
     for message in (Reached(Place(3, 1)), Call(0, [1.5], {"t": None})):
         ends[0].send(message)
