@@ -65,7 +65,7 @@ def _lines(functions: Iterable[ast.FunctionDef]) -> set[tuple[str, ...]]:
             if hasattr(head, part):
                 setattr(head, part, [])
         names = [node.id for node in ast.walk(head) if isinstance(node, ast.Name)]
-        if not any(name.lstrip("_").startswith("require") for name in names):
+        if not any(name == "require" or name.startswith("_require_") for name in names):
             shapes.add(tuple(_shape([head])))
     return shapes
 

@@ -78,6 +78,7 @@ def test_in_a_container_as_small_as_gradescopes_a_lack_of_memory_is_not_the_stud
         jobs.close_graders()
     assert office.outcome("wasteful") == ("graded", "44")
     assert office.outcome("hungry") == ("pending", "") and "576 MB" in office.needs("hungry")
+    monkeypatch.undo()  # The instructor moves to a larger machine.
     assert office.grade(force=True)["hungry"]["score"] == "44"
 
 
