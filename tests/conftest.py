@@ -1,17 +1,28 @@
 import fcntl
 import os
+from pathlib import Path
 
 import pytest
 
 from classroom import BIN, Classroom, run
 from office import Office
 
+TESTS = Path(__file__).parent
 LONGEST = ("test_packages.py", "test_untidy.py", "test_assignments.py", "test_lectures.py", "test_batch.py")
 
 
 def pytest_collection_modifyitems(items):
-    """Start with the longest files, so that no worker is left alone with one at the end."""
-    items.sort(key=lambda item: (item.path.name not in LONGEST, "grader" not in item.path.parts))
+    """Start with the longest files, so that no worker is left alone with one at the end.
+
+    The explorers come next: they need no course, so they can run while one worker releases it.
+    """
+    folders = ["explorers", "grader", "course", "library"]
+
+    def order(item):
+        folder = item.path.relative_to(TESTS).parts[0]
+        return item.path.name not in LONGEST, folders.index(folder)
+
+    items.sort(key=order)
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """The instructor's steps, run in this process. classroom.py runs the commands, which are slower."""
 
+import copy
 import csv
 import io
 import shutil
@@ -9,6 +10,7 @@ from classroom import Classroom
 from optgrade.course import notebooks
 from optgrade.course.folder import Course
 from optgrade.grading.batch import Batch, open_ledger
+from optgrade.grading.jobs import Graded, run
 from optgrade.grading.plan import Plan
 from optgrade.grading.workers import ThisProcess
 from optgrade.platforms.export import export
@@ -48,6 +50,23 @@ def without_experiments(notebook):
     return notebook
 
 
+class Remembering(ThisProcess):
+    """Test after test hands in the same notebook, so each is run once under each plan, unless forced."""
+
+    known = {}
+
+    def __init__(self, plan, jobs, force=False):
+        super().__init__(plan, jobs)
+        self.force = force
+
+    def results(self):
+        for job in self._jobs:
+            key = self._plan.key_for(job.work)
+            if self.force or len(job.entries) > 1 or key not in self.known:
+                self.known[key] = run(self._plan, job).notebook
+            yield Graded(job.student, copy.deepcopy(self.known[key]))
+
+
 class Office(Classroom):
     @classmethod
     def fresh(cls, original, folder):
@@ -85,7 +104,7 @@ class Office(Classroom):
         plan = Plan.of(self.course, hw)
         with open_ledger(self.course, hw) as ledger:
             batch = Batch(ledger, plan)
-            batch.run(ThisProcess(plan, batch.due(force)))
+            batch.run(Remembering(plan, batch.due(force), force))
         return self.rows(hw)
 
     def rows(self, hw="hw2", **options):

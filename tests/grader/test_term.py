@@ -22,11 +22,10 @@ from traitlets.config import Config
 
 from classroom import ACCEPTS_NAN, RIGHT, WRITTEN, insert
 from kills import killed_at_step
-from office import Office
+from office import Office, Remembering
 from optgrade.course import notebooks
 from optgrade.grading.batch import Batch, open_ledger
 from optgrade.grading.plan import Plan
-from optgrade.grading.workers import ThisProcess
 from optgrade.nbgrader_setup import configure
 from optgrade.submissions.ledger import Ledger
 
@@ -120,7 +119,7 @@ class Term(RuleBasedStateMachine):
         plan = Plan.of(self.office.course, "hw2")
         with open_ledger(self.office.course, "hw2") as ledger:
             batch = Batch(ledger, plan)
-            results = list(ThisProcess(plan, batch.due()).results())
+            results = list(Remembering(plan, batch.due()).results())
             killed_at_step(step, batch.run, Finished(results))
         for person in self.people.values():
             person.shown_to_marker = None

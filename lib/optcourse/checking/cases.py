@@ -6,7 +6,7 @@ inside a released notebook, and the whole can travel to a grader on another mach
 
 import math
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cache
 from types import CodeType, SimpleNamespace
@@ -214,7 +214,10 @@ class Suite:
         return self.checks[c], self.checks[c].cases[k]
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """`asdict` would copy every encoded array, which takes ten times as long."""
+        checks = [vars(c) | {"cases": [vars(case) for case in c.cases]} for c in self.checks]
+        mistakes = [vars(m) | {"wrong": {key: vars(o) for key, o in m.wrong.items()}} for m in self.mistakes]
+        return vars(self) | {"checks": checks, "mistakes": mistakes}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Suite":

@@ -43,6 +43,7 @@ def test_a_mark_on_code_follows_its_helpers_but_not_its_comments(office):
     assert hand_in(office, armijo=answer.replace("return 1", "return 2")) == ("pending", "")
 
 
+@pytest.mark.slow
 def test_a_score_is_not_exported_once_the_checks_or_the_work_have_changed(office):
     hand_in(office, armijo=ACCEPTS_NAN)
     office.hand_in("ada", office.solved())
