@@ -4,11 +4,20 @@ from pathlib import Path
 
 import pytest
 
-from classroom import BIN, Classroom, run
+from classroom import Classroom
 from office import Office
+from optgrade.grading.workers import cores
+from optgrade.publishing.release import release
+from optgrade.publishing.setting_up import init
 
 TESTS = Path(__file__).parent
 LONGEST = ("test_packages.py", "test_untidy.py", "test_assignments.py", "test_lectures.py", "test_batch.py")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """The slow tests often wait for a kernel or a browser, which leaves room for one more worker."""
+    workers = min(cores(), 4)
+    return workers if config.option.markexpr == "not slow" else workers + 1
 
 
 def pytest_collection_modifyitems(items):
@@ -34,9 +43,9 @@ def released(tmp_path_factory):
     with (base / "released.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not classroom.folder.exists():
-            run(BIN / "optcourse", "init", classroom.folder, cwd=base)
+            course = init(classroom.folder)
             (classroom.root / "secret_seed.txt").write_text("a-seed-for-the-tests")
-            classroom("release", "hw2")
+            release(course, "hw2")
     return classroom
 
 

@@ -6,6 +6,7 @@ from classroom import REPOSITORY
 from optgrade.course import notebooks
 from optgrade.course.folder import Course
 from optgrade.exercises.loading import load_exercises
+from optgrade.publishing import compose
 from optgrade.publishing.rehearsal import rehearse
 from optgrade.publishing.verify import prove
 
@@ -48,7 +49,7 @@ def test_every_exercise_has_known_mistakes_and_another_right_answer():
     ],
 )
 def test_verify_finds_a_check_that_is_too_weak_or_an_answer_that_it_wrongs(course, old, new, problem):
-    course("new", "hw6")
+    compose.new(Course(course.root), "hw6", [])
     path = course.root / "exercises/soft_threshold.py"
     text = path.read_text().replace(old, new)
     if "constant" in problem:

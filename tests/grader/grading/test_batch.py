@@ -7,7 +7,6 @@ import time
 
 import psutil
 import pytest
-from distributed import Client, LocalCluster
 
 from classroom import ACCEPTS_NAN, BIN, ENVIRONMENT, FULL, POINTS, RIGHT, WRITTEN, insert
 from optgrade.course import notebooks
@@ -154,6 +153,8 @@ def test_a_worker_that_is_killed_stops_the_batch_and_a_rerun_completes_it(course
 
 
 def test_a_cluster_with_two_threads_a_worker_gives_the_same_scores_when_one_is_killed(course):
+    from distributed import Client, LocalCluster
+
     expected = enrol(course, 24)
     with LocalCluster(n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
         with Client(cluster) as client:

@@ -41,7 +41,7 @@ def upload(rows, scores):
 
 @pytest.fixture(scope="module")
 def canvas(released, tmp_path_factory):
-    room = Office.fresh(released, tmp_path_factory.mktemp("canvas") / "course")
+    room = Office.fresh(released, tmp_path_factory.getbasetemp() / "office")
     (room.root / "course.toml").write_text("[late]\npercent_per_day = 10\n")
     files = {
         "smithjrjohn_11_500_hw2.ipynb": room.solved(),
@@ -55,9 +55,11 @@ def canvas(released, tmp_path_factory):
         "../../escape_1_2_hw2.ipynb": b"{}",
         "__MACOSX/._x": b"",
     }
-    room.intake = room.take_in(files)
+    intake = room.take_in(files)
     room.grade()
-    return room
+    kept = Office.fresh(room, tmp_path_factory.mktemp("canvas") / "course")
+    kept.intake = intake
+    return kept
 
 
 @pytest.mark.slow

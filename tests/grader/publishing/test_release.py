@@ -10,6 +10,7 @@ from optgrade.publishing.release import release
 from optgrade.publishing.verify import prove
 
 
+@pytest.mark.slow
 def test_releasing_again_keeps_work_that_was_done_in_the_release(office):
     (office.root / "release/hw2/hw2.ipynb").write_bytes(work := notebooks.dumps(office.solved()))
     assert release(office.course, "hw2") == office.folder / "my-work/hw2-kept-1"

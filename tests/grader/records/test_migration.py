@@ -48,11 +48,13 @@ def marks_in(gradebook):
         return sorted(database.execute(query), key=str)
 
 
-def test_it_exports_the_same_scores_before_and_after_it_is_graded_again(old):
+@pytest.mark.parametrize("graded_again", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_it_exports_the_same_scores_before_and_after_it_is_graded_again(old, graded_again):
     submitted, marks = files_in(old.root / "submitted"), marks_in(old.root / "gradebook.db")
     for hw in ("hw6", "hw7"):
         assert old.rows(hw) == exported_then(old, hw)
-    assert old.grade(hw="hw6", force=True) == exported_then(old, "hw6")
+    if graded_again:
+        assert old.grade(hw="hw6", force=True) == exported_then(old, "hw6")
     assert files_in(old.root / "submitted") == files_in(backup_folder(old.course) / "submitted") == submitted
     assert (
         marks_in(old.root / "gradebook.db") == marks_in(backup_folder(old.course) / "gradebook.db") == marks
