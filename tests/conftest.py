@@ -1,4 +1,5 @@
 import fcntl
+import gc
 import os
 from pathlib import Path
 
@@ -7,11 +8,15 @@ import pytest
 from classroom import Classroom
 from office import Office
 from optgrade.grading.workers import cores
-from optgrade.publishing.release import release
 from optgrade.publishing.setting_up import init
 
 TESTS = Path(__file__).parent
 LONGEST = ("test_packages.py", "test_untidy.py", "test_assignments.py", "test_lectures.py", "test_batch.py")
+
+
+def pytest_configure():
+    """With SciPy, matplotlib and nbgrader loaded, each full collection of garbage is slow."""
+    gc.set_threshold(50_000)
 
 
 def pytest_xdist_auto_num_workers(config):
@@ -43,6 +48,8 @@ def released(tmp_path_factory):
     with (base / "released.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not classroom.folder.exists():
+            from optgrade.publishing.release import release  # It loads nbgrader, which takes seconds.
+
             course = init(classroom.folder)
             (classroom.root / "secret_seed.txt").write_text("a-seed-for-the-tests")
             release(course, "hw2")
