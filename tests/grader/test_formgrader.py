@@ -45,6 +45,7 @@ def press(office, *buttons):
         assert outcome["success"], outcome
 
 
+@pytest.mark.slow
 def test_collect_and_autograde_keep_the_earlier_version_and_its_mark(office):
     submit(office, office.solved(**{WRITTEN: "First."}))
     press(office, "collect", "autograde")
@@ -56,6 +57,7 @@ def test_collect_and_autograde_keep_the_earlier_version_and_its_mark(office):
     assert "First." in (office.root / f"submitted/{STUDENT}/hw2.earlier-1/hw2.ipynb").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_late_penalty_is_in_each_total_that_formgrader_shows(office):
     office.set_late_policy("2026-10-01T12:00:00Z")
     office.hand_in("ada", office.solved(**{WRITTEN: "Because."}))
@@ -92,6 +94,7 @@ def test_feedback_reaches_a_renamed_notebook_although_another_student_came_by_an
     assert "<b>44 / 50</b>" in page.read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_typo_in_the_settings_leaves_the_tables_and_is_named_at_each_button(office):
     office.grade({"ada.ipynb": office.solved()})
     (office.root / "course.toml").write_text("[late]\npercent_per_dya = 10\n")

@@ -31,8 +31,6 @@ NOTEBOOKS = {
     "a class changed later": ([], needing("class K: on = True", "assert K.on"), ["K.on = False"]),
     "a line that needs a newer Python": ([], ARMIJO + '\nd = {"t": 1}\nprint(f"{d["t"]}")', []),
     "a crash, then the answer": (["import os\nos._exit(1)"], ARMIJO, []),
-}
-SLOWER = {
     "a million points": (
         [],
         needing("ONCE = [1]", "ONCE and ONCE.pop() and phi(np.linspace(0, 1e-3, 10**6))"),
@@ -46,9 +44,10 @@ SLOWER = {
 }
 
 
-@pytest.mark.parametrize("name", [*NOTEBOOKS, *(pytest.param(n, marks=pytest.mark.slow) for n in SLOWER)])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NOTEBOOKS)
 def test_what_works_in_a_kernel_earns_its_points(office, name):
-    above, answer, below = (NOTEBOOKS | SLOWER)[name]
+    above, answer, below = NOTEBOOKS[name]
     office.hand_in("ada", insert(insert(office.solved(armijo=answer), "armijo", *above), None, *below))
     row = office.grade()["ada"]
     assert (row["status"], row["score"]) == ("graded", "44"), office.result("ada").reports["armijo"].text()

@@ -17,6 +17,7 @@ def with_passed_check(notebook, code=None):
     return edit(notebook, "test_armijo", outputs=[output])
 
 
+@pytest.mark.slow
 def test_a_green_self_check_on_code_that_fails_here_waits_for_a_person(office):
     office.hand_in("ada", with_passed_check(office.solved(armijo=NEEDS_NORM), "norm([1.0])"))
     assert office.grade()["ada"]["status"] == "pending"
@@ -38,6 +39,7 @@ def test_a_forged_output_earns_nothing(office):
     assert (row["status"], row["score"], row["armijo"]) == ("pending", "", "0")
 
 
+@pytest.mark.slow
 def test_a_self_check_of_code_that_was_since_changed_is_no_surprise(office):
     office.hand_in("ada", with_passed_check(office.solved(armijo=ACCEPTS_NAN), "while not phi(t) <="))
     office.grade()
@@ -49,6 +51,7 @@ def test_a_module_that_was_left_out_is_named(office):
     assert office.grade()["ada"]["status"] == "pending" and "the module mine" in office.needs("ada")
 
 
+@pytest.mark.slow
 def test_an_answer_in_a_newer_pythons_syntax_is_not_scored_as_an_error(office):
     notebook = office.solved(armijo=first_line("armijo", "future syntax"))
     office.hand_in("older", notebook)
@@ -83,6 +86,7 @@ def test_in_a_container_as_small_as_gradescopes_a_lack_of_memory_is_not_the_stud
 
 
 @pytest.mark.parametrize("draft_ran_last, score", [(False, "44"), (True, "43")])
+@pytest.mark.slow
 def test_the_saved_counts_tell_an_old_draft_at_the_bottom_from_a_change_of_mind(
     office, draft_ran_last, score
 ):

@@ -158,6 +158,7 @@ def test_an_ambiguous_roster_is_refused_with_its_cause(canvas, tmp_path, change,
     assert not (tmp_path / "out.csv").exists()
 
 
+@pytest.mark.slow
 def test_a_moodle_download_goes_back_into_its_worksheet_in_any_language(office):
     files = {
         "Zoë 李_21_assignsubmission_file/hw2.ipynb": office.solved(armijo=ACCEPTS_NAN),

@@ -1,5 +1,7 @@
 """Group work, with files laid out as each platform's source writes them."""
 
+import pytest
+
 from classroom import ACCEPTS_NAN
 
 WORKSHEET = [
@@ -26,6 +28,7 @@ def grade_moodle_groups(office):
     office.grade({"Red_13_assignsubmission_file/a.ipynb": red, "Blue_11_assignsubmission_file/a.ipynb": blue})
 
 
+@pytest.mark.slow
 def test_each_member_of_a_moodle_group_gets_its_score_whatever_the_numbers(office):
     grade_moodle_groups(office)
     upload, _ = office.fill_in("moodle", WORKSHEET, zero=["missing"])
@@ -39,6 +42,7 @@ def test_a_groups_number_is_never_taken_for_a_participants(office):
     assert [row[3] for row in upload[1:]] == ["", "", "", "44"] and "Group column" in said
 
 
+@pytest.mark.slow
 def test_canvas_teammates_get_the_groups_score_or_none_but_never_zero(office):
     office.grade({"team1_101_9001_hw2.ipynb": office.solved()})
     upload, _ = office.fill_in("canvas", GRADEBOOK, zero=["missing"])
@@ -48,6 +52,7 @@ def test_canvas_teammates_get_the_groups_score_or_none_but_never_zero(office):
     assert "work of a group" in said and "not even 0: Li, Bo; Young, Cy" in said
 
 
+@pytest.mark.slow
 def test_a_canvas_groups_later_version_counts_although_another_member_handed_it_in(office):
     office.grade({"team1_101_9001_hw2.ipynb": office.solved(armijo=ACCEPTS_NAN)})
     office.grade({"team1_102_9005_hw2.ipynb": office.solved()})

@@ -31,6 +31,7 @@ def test_plain_folders_name_their_students(office, names, students, unmatched):
     assert (office.course.students("submitted", "hw2"), intake.unmatched) == (students, unmatched)
 
 
+@pytest.mark.slow
 def test_a_students_own_zip_is_graded_however_it_is_packed(office):
     inner = {"hw2.ipynb": office.solved()}
     rows = office.grade(
@@ -65,6 +66,7 @@ def test_the_download_of_another_assignment_changes_nothing(office):
     assert everything_in(office.root) == before
 
 
+@pytest.mark.slow
 def test_a_repair_stays_when_the_same_download_is_taken_in_again(office):
     files = {ON_MOODLE: office.solved(armijo="from helpers import armijo")}
     assert office.grade(files)[ADA]["status"] == "pending"
@@ -73,12 +75,14 @@ def test_a_repair_stays_when_the_same_download_is_taken_in_again(office):
     assert office.grade(files, day=20)[ADA]["score"] == "44"
 
 
+@pytest.mark.slow
 def test_a_module_that_canvas_renamed_still_imports(office):
     notebook = office.solved(armijo="from helpers import armijo")
     rows = office.grade({"ada_101_8_hw2-1.ipynb": notebook, "ada_101_9_helpers-1.py": RIGHT["armijo"]})
     assert rows["ada_101"]["score"] == "44"
 
 
+@pytest.mark.slow
 def test_undo_brings_back_the_work_and_the_marks_and_leaves_no_stranger(office):
     office.grade({ON_MOODLE: office.solved(**{WRITTEN: "First."})})
     office.mark(ADA, WRITTEN, 5)

@@ -45,6 +45,7 @@ def test_a_stamp_counts_in_its_own_zone_or_goes_to_a_person(office, stamp, outco
     assert office.outcome("ada") == outcome
 
 
+@pytest.mark.slow
 def test_a_penalty_does_not_vanish_when_work_comes_again_with_no_time(office):
     office.set_late_policy("2020-01-01T12:00:00Z")
     hand_in(office, "ada", "2020-01-01 15:00:00 UTC", armijo=ACCEPTS_NAN)

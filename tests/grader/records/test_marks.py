@@ -13,6 +13,7 @@ def hand_in(office, **answers):
     return office.outcome("ada")
 
 
+@pytest.mark.slow
 def test_a_mark_stops_counting_when_its_answer_changes_and_comes_back_with_it(office):
     hand_in(office, **{WRITTEN: "First."})
     office.mark("ada", WRITTEN, 6, "Good.")
@@ -35,6 +36,7 @@ def test_extra_credit_does_not_outlast_its_answer(office):
     assert office.rows(zero=["pending"])["ada"]["score"] == "44"
 
 
+@pytest.mark.slow
 def test_a_mark_on_code_follows_its_helpers_but_not_its_comments(office):
     answer = "def helper(): return 1\n" + ACCEPTS_NAN.replace("    if slope", "    helper()\n    if slope")
     hand_in(office, armijo=answer)
@@ -69,6 +71,7 @@ def test_correcting_a_statement_changes_no_score_or_mark(office):
     assert not office.result("blank").remarks.repairs
 
 
+@pytest.mark.slow
 def test_a_name_that_was_edited_in_formgrader_stays(office):
     office.grade({"Ada Lovelace_7_assignsubmission_file/hw2.ipynb": office.solved()})
     with office.gradebook() as book:
