@@ -28,6 +28,18 @@ _NAMES = ("student", "name", "full name", "student name")
 _FIRST_NAMES = ("firstname", "first name", "first_name")
 _LAST_NAMES = ("lastname", "last name", "last_name", "surname")
 _GROUPS = ("group", "group name", "group_name", "team")
+# In the order that Canvas's import expects.
+_CANVAS_IDENTITY = (
+    "student",
+    "lastname",
+    "firstname",
+    "id",
+    "sis user id",
+    "sis login id",
+    "integration id",
+    "root account",
+    "section",
+)
 _CANVAS_NUMBER = re.compile(r"\s*\(\d+\)\s*$")
 
 
@@ -55,11 +67,12 @@ class Roster:
 
     def for_canvas(self, rows: list[RosterRow]) -> Sheet:
         """Keep only what identifies a student, and our column. Canvas would import all the others too."""
-        header, section = self.sheet.header, self.sheet.column("section")
-        if section is None:
+        header = self.sheet.header
+        kept = [k for k in map(self.sheet.column, _CANVAS_IDENTITY) if k is not None]
+        if self.sheet.column("section") is None:  # Then the first assignment ends the identity.
             assignments = [k for k, title in enumerate(header) if _CANVAS_NUMBER.search(title)]
-            section = min([*assignments, self.column]) - 1
-        kept = [k for k in range(section + 1) if plain(header[k]) not in _GROUPS and k != self.column]
+            leading = range(min([*assignments, self.column]))
+            kept += [k for k in leading if k not in kept and plain(header[k]) not in _GROUPS]
         lines = [[cells[k] for k in (*kept, self.column)] for cells in (header, *(row.cells for row in rows))]
         return Sheet(lines[0], lines[1:], self.sheet.separator, self.sheet.encoding)
 

@@ -78,6 +78,16 @@ def test_zeros_are_written_only_when_asked_for(canvas, tmp_path):
     assert read_csv(tmp_path / "out.csv") == upload(CANVAS, ["86", "78", "88", "", "0"])
 
 
+@pytest.mark.parametrize(
+    "order", [[7, 6, 5, 4, 3, 2, 1, 0], [4, 0, 1, 2, 3, 5, 6, 7], [0, 1, 5, 6, 2, 3, 4, 7]]
+)
+def test_columns_that_were_moved_go_back_in_canvass_order(canvas, tmp_path, order):
+    moved = [[row[k] for k in order] for row in CANVAS]
+    (roster := tmp_path / "in.csv").write_text(as_csv(moved), encoding="utf-8")
+    export(Course(canvas.root), "hw2", "canvas", tmp_path / "out.csv", roster=roster)
+    assert read_csv(tmp_path / "out.csv") == upload(CANVAS, ["86", "78", "", "", ""])
+
+
 def test_an_excuse_or_a_mark_given_elsewhere_is_never_overwritten(canvas, tmp_path):
     rows = with_column(CANVAS, 6, ["EX", "50", "", "70", "95"])
     (roster := tmp_path / "in.csv").write_text(as_csv(rows), encoding="utf-8")
