@@ -45,6 +45,15 @@ class Lab:
     def run_all(self):
         self.command("notebook:run-all-cells")
 
+    def kernel(self, action):
+        """Call "restartKernel" or "shutdown", without the dialog that the menu would open."""
+        self.page.evaluate("action => jupyterapp.shell.currentWidget.sessionContext[action]()", action)
+
+    def reopen(self, path):
+        """Close the notebook, unsaved, and open one from disk. That is quicker than loading the page."""
+        self.page.evaluate("jupyterapp.shell.currentWidget.dispose()")
+        self.command("docmanager:open", path=path)
+
 
 @contextmanager
 def jupyterlab(folder, *, command=PLAIN_LAB, dark=False, height=900):

@@ -7,6 +7,7 @@ the rest, so a fast drag ends on its last value with no backlog.
 
 import io
 import textwrap
+import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from html import escape
@@ -15,12 +16,15 @@ from typing import Any, TypeVar
 
 import ipywidgets as widgets
 import numpy as np
+from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .._deadline import TooSlow, deadline
 from ..plots.panel import Panel, PlotPanel, SvgPanel
 from ..plots.style import WIDTH, Picture
+from . import liveness
+from .still import hide_still, still
 
 Values = SimpleNamespace
 Result = TypeVar("Result")
@@ -49,7 +53,10 @@ class Explorer(widgets.VBox):
         self.controls, self.status = dict(controls), ""
         self._background, self._draw, self._redraw_on, self._height = background, draw, redraw_on, height
         self._backgrounds: dict[str, tuple[list[Axes], bytes]] = {}
-        self._paused = False
+        self._paused, self._svg = False, ""
+        self._still_name = f"optcourse-still-{uuid.uuid4().hex}"
+        self._unanswered = liveness.Unanswered([*self.controls.values(), *extras])
+        style = widgets.HTML(liveness.STYLE + hide_still(self._still_name))
 
         layer = {"grid_area": "1 / 1", "width": "100%", "margin": "0", "height": "auto"}
         self._image = widgets.Image(format="png", layout={**layer, "align_self": "flex-start"})
@@ -58,6 +65,7 @@ class Explorer(widgets.VBox):
             [
                 widgets.Box([*self.controls.values(), *extras], layout={"flex_flow": "row wrap"}),
                 widgets.GridBox([self._image, self._marks], layout={"grid_template_columns": "100%"}),
+                widgets.Box([style, self._unanswered], layout={"display": "none"}),
             ],
             layout={"max_width": f"{WIDTH * 100:.0f}px"},
         )
@@ -88,6 +96,18 @@ class Explorer(widgets.VBox):
         figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=9.5, parse_math=False)
         return figure
 
+    def _ipython_display_(self, **options: Any) -> None:
+        """Show the widget, and after it the picture that a saved notebook keeps."""
+        # Making a link or setting a control from code counts as a move in the browser. During Run All
+        # the kernel may not read of that for a long time, so answer in advance.
+        self._unanswered.send_state("value")
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        display({"text/plain": "An explorer.", "application/vnd.jupyter.widget-view+json": view}, raw=True)
+        picture = still(
+            self._still_name, self._image.value, self._svg, self._height, self.status, self.controls.values()
+        )
+        display({"text/plain": self.status, "text/html": picture}, raw=True)
+
     def _values(self) -> Values:
         return Values(**{name: control.value for name, control in self.controls.items()})
 
@@ -113,12 +133,13 @@ class Explorer(widgets.VBox):
 
         panels = [SvgPanel(a) for a in axes]
         self.status = self._paint(panels, values)
+        self._svg = "".join(panel.svg() for panel in panels)
+        words = escape(self.status)
         self._marks.value = (
-            f'<svg viewBox="0 0 {WIDTH * 100:.0f} {self._height * 100:.0f}" role="img" '
-            f'aria-label="{escape(self.status)}" style="display:block;position:relative;width:100%">'
-            f"{''.join(panel.svg() for panel in panels)}</svg>"
+            f'<div style="position:relative"><svg viewBox="0 0 {WIDTH * 100:.0f} {self._height * 100:.0f}" '
+            f'role="img" aria-label="{words}" style="display:block;width:100%">{self._svg}</svg>'
             '<div style="min-height:3em;padding-top:4px;line-height:1.5;white-space:pre-line;'
-            f'color:var(--jp-content-font-color1, inherit)">{escape(self.status)}</div>'
+            f'color:var(--jp-content-font-color1, inherit)">{words}</div>{liveness.NOTICE}</div>'
         )
 
 

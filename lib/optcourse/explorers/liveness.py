@@ -1,0 +1,63 @@
+"""The notice that covers a picture once no kernel is there to redraw it.
+
+Python cannot report its own absence, and scripts do not run in a widget, so style rules decide.
+JupyterLab marks a widget whose kernel has restarted. Nothing marks one whose kernel was shut down, or
+whose server has gone. So the browser also copies each move of a control into a hidden widget, which the
+kernel empties. If that stays full, nobody is listening.
+"""
+
+from collections.abc import Iterable
+
+import ipywidgets as widgets
+import traitlets
+
+# This goes into every frame, so that each new frame restarts the delay, however long a drag lasts.
+NOTICE = (
+    '<div class="optcourse-notice" style="display:none"><p>'
+    '<span class="optcourse-gone">The kernel has stopped, so this picture no longer follows its controls. '
+    "Choose <b>Run ▸ Run All Cells</b>.</span>"
+    '<span class="optcourse-silent">The kernel is not answering, so this picture is out of date. '
+    "If no cell is running, choose <b>Run ▸ Run All Cells</b>.</span>"
+    "</p></div>"
+)
+
+STYLE = """<style>
+.optcourse-notice {
+  position: absolute; inset: 0; align-items: center; justify-content: center;
+  background: color-mix(in srgb, var(--jp-layout-color0, white) 70%, transparent);
+}
+.optcourse-notice p {
+  max-width: 32em; padding: 0.8em 1.2em; font-size: 15px; line-height: 1.5;
+  color: black; background: #fff4d6; border: 1px solid #e69f00; border-radius: 4px;
+}
+@keyframes optcourse-wait { from, to { visibility: hidden } }
+.optcourse-explorer:has(.optcourse-unanswered .widget-html-content:not(:empty)) .optcourse-notice {
+  display: flex !important; animation: optcourse-wait 1.5s;
+}
+.optcourse-explorer.jupyter-widgets-disconnected .optcourse-notice {
+  display: flex !important; animation: none !important;
+}
+.optcourse-explorer.jupyter-widgets-disconnected .optcourse-silent,
+.optcourse-explorer:not(.jupyter-widgets-disconnected) .optcourse-gone { display: none }
+/* JupyterLab's own sign, a broken link on every part, pushes the controls out of place. */
+.optcourse-explorer::before, .optcourse-explorer .jupyter-widgets-disconnected::before { display: none }
+</style>"""
+
+
+class Unanswered(widgets.HTML):
+    """Holds a control's new value, from the moment that it moves until the kernel has heard of it."""
+
+    value = traitlets.Any("").tag(sync=True)
+
+    def __init__(self, controls: Iterable[widgets.Widget]) -> None:
+        super().__init__()
+        self.add_class("optcourse-unanswered")
+        for control in controls:
+            if "index" in control.keys:  # A menu's value stays in Python.
+                widgets.jsdlink((control, "index"), (self, "value"))
+            elif "value" in control.keys:
+                widgets.jsdlink((control, "value"), (self, "value"))
+        self.observe(self._answer, "value")
+
+    def _answer(self, change: object) -> None:
+        self.value = ""
