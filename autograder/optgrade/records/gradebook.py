@@ -126,7 +126,8 @@ class Book:
             standing.marks[cell] = Mark(
                 self.points[cell], shown.auto, by_hand.manual, by_hand.extra or 0.0, stale, history.doubted
             )
-            standing.comments[cell.removeprefix("test_")] = by_hand.comment or ""
+        for cell, row in self._rows("comment", entry, self._comment_ids).items():
+            standing.comments[cell] = row["manual_comment"] or ""
         return standing
 
     # Writing.

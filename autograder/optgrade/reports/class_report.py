@@ -13,8 +13,9 @@ from optgrade.course.folder import Course, write_whole
 from optgrade.exercises.suites import course_suites
 from optgrade.records.results import Result
 
-from . import pages
+from . import excerpts, pages, questions
 from .likeness import Likeness
+from .questions import Question
 
 _BINS = 10
 
@@ -42,7 +43,9 @@ class Distribution:
         return statistics.median(self.points)
 
 
-def _distributions(results: list[Result], exercises: list[str], cells: list[str]) -> Iterator[Distribution]:
+def _distributions(
+    results: list[Result], exercises: list[str], asked: dict[str, Question]
+) -> Iterator[Distribution]:
     """All the exercises together, and then each cell that has points."""
     if not results:
         return
@@ -50,10 +53,10 @@ def _distributions(results: list[Result], exercises: list[str], cells: list[str]
     tests = [f"test_{name}" for name in exercises]
     totals = [sum(marks[test].points or 0.0 for test in tests) for marks in everyone]
     yield Distribution("All exercises", totals, sum(everyone[0][test].out_of for test in tests))
-    for cell in cells:
+    for cell, question in asked.items():
         points = [marks[cell].points for marks in everyone if cell in marks]
         if scored := [value for value in points if value is not None]:
-            yield Distribution(cell.removeprefix("test_"), scored, everyone[0][cell].out_of)
+            yield Distribution(question.title, scored, everyone[0][cell].out_of)
 
 
 def write(course: Course, hw: str, results: list[Result]) -> Path:
@@ -68,15 +71,15 @@ def write(course: Course, hw: str, results: list[Result]) -> Path:
             for hint in report.hints:
                 mistakes[name, hint.mistake.replace("_", " ")].append(hint)
 
-    cells = [notebooks.grade_id(cell) for cell in source["cells"]]
     page = pages.render(
         "class_report.html",
         hw=hw,
         results=results,
         readable=len(readable),
-        distributions=list(_distributions(readable, names, cells)),
+        distributions=list(_distributions(readable, names, questions.of_assignment(course, hw))),
         mistakes=sorted(mistakes.items(), key=lambda item: -len(item[1])),
         likeness=likeness,
+        excerpts=excerpts.of_class(results),
         unmatched=[entry.name for entry in in_folder(course.root / "unmatched" / hw)],
     )
     path = course.root / "reports" / f"{hw}.html"

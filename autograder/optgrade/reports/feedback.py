@@ -2,54 +2,78 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from optcourse.checking import Report
 from optgrade.course import notebooks
 from optgrade.course.folder import write_whole
+from optgrade.course.notebooks import Cell
 from optgrade.records.marks import Mark
 from optgrade.records.results import Result
 from optgrade.submissions.definitions import last_definitions
 
-from . import pages
+from . import pages, questions
+from .passages import Passage
+from .questions import Question
 
 
 @dataclass
 class Part:
+    """One cell with points. Its answer is `code` or else `writing`."""
+
     name: str
+    question: Question
     mark: Mark
-    statement: str
-    answer: str
-    is_code: bool
+    code: str
+    writing: list[Passage]
     report: Report | None
     comment: str
-    attachments: dict[str, dict[str, str]]
 
 
 def _parts(result: Result) -> Iterator[Part]:
     notebook = result.notebook()
-    answers, statement = notebooks.answers(notebook), ""
-    defined = last_definitions(notebook)
-    for cell in notebook["cells"]:
+    asked = questions.of_assignment(result.submission.course, result.submission.hw)
+    answers, defined = notebooks.answers(notebook), last_definitions(notebook)
+    for k, cell in enumerate(notebook["cells"]):
         cell_id = notebooks.grade_id(cell)
-        if (mark := result.standing.marks.get(cell_id)) is not None:
-            name = cell_id.removeprefix("test_") if notebooks.is_test(cell) else cell_id
-            answer = defined[name].cell if name in defined else answers.get(name, "")
-            comment = result.standing.comments.get(name, "")
-            is_code, report = cell["cell_type"] == "code", result.reports.get(name)
-            yield Part(name, mark, statement, answer, is_code, report, comment, cell.get("attachments", {}))
-            statement = ""
-        elif cell_id and cell["cell_type"] == "markdown":
-            statement = cell["source"]
+        if (mark := result.standing.marks.get(cell_id)) is None:
+            continue
+        name = cell_id.removeprefix("test_") if notebooks.is_test(cell) else cell_id
+        code, written = "", []
+        if result.remarks.unreadable:
+            pass  # These cells are the released ones, and hold nothing of the student's.
+        elif notebooks.role(cell).get("task"):
+            written = list(takewhile(_is_the_students_own, notebook["cells"][k + 1 :]))
+        elif cell["cell_type"] == "code":
+            code = defined[name].cell if name in defined else answers.get(name, "")
+        else:
+            written = [cell]
+        question, writing = asked.get(cell_id, Question(name, [])), list(map(Passage.of, written))
+        comment = result.standing.comments.get(name, "")
+        yield Part(name, question, mark, code, writing, result.reports.get(name), comment)
+
+
+def _is_the_students_own(cell: Cell) -> bool:
+    return cell.get("id", "").startswith("own-")
 
 
 def page(result: Result) -> str:
-    return pages.render("feedback.html", result=result, hw=result.submission.hw, parts=list(_parts(result)))
+    parts = list(_parts(result))
+    shown = {part.name for part in parts}
+    others = [text for name, text in result.standing.comments.items() if text and name not in shown]
+    return pages.render(
+        "feedback.html", result=result, hw=result.submission.hw, parts=parts, other_comments=others
+    )
+
+
+def path(result: Result) -> Path:
+    submission = result.submission
+    return submission.course.folder("feedback", submission.student, submission.hw) / f"{submission.hw}.html"
 
 
 def write(result: Result) -> Path:
-    submission = result.submission
-    path = submission.course.folder("feedback", submission.student, submission.hw) / f"{submission.hw}.html"
-    write_whole(path, page(result).encode(errors="replace"))
-    submission.copy_receipts(path.parent)
-    return path
+    file = path(result)
+    write_whole(file, page(result).encode(errors="replace"))
+    result.submission.copy_receipts(file.parent)
+    return file

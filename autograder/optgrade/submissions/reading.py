@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import unquote
 
 from optcourse.checking import PassedCheck
 from optgrade.course.archive import Entry, Unreadable
@@ -19,6 +20,7 @@ MAX_CODE = 5 * 2**20
 _IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _BASE_64 = r"[A-Za-z0-9+/=\s]+"
 _INLINE_IMAGE = re.compile(rf"data:({'|'.join(_IMAGES)});base64,({_BASE_64})")
+_ATTACHED = re.compile(r"""attachment:(?:[^()<>"'\n]|\(\d+\))+(?<! )""")
 _HTML_IMAGE = re.compile(r"""<img\b[^<>]{0,200}?src=["'](attachment:[\w.-]+)["'][^<>]{0,200}>""")
 _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 
@@ -173,8 +175,8 @@ def _attach_pictures(cell: StudentCell, attachments: Any) -> None:
     for name, bundle in attachments.items() if isinstance(attachments, dict) else ():
         for kind in _IMAGES:
             if re.fullmatch(_BASE_64, data := _text(_at(bundle, kind))):
-                renamed[f"attachment:{name}"] = attach(kind, data)
-    source = re.sub(r"attachment:[^)\"'\n]+", lambda link: renamed.get(link[0], link[0]), cell.source)
+                renamed[f"attachment:{unquote(name)}"] = attach(kind, data)
+    source = _ATTACHED.sub(lambda link: renamed.get(unquote(link[0]), link[0]), cell.source)
     source = _INLINE_IMAGE.sub(lambda image: attach(image[1], image[2]), source)
     cell.source = _HTML_IMAGE.sub(r"![](\1)", source)
 

@@ -1,6 +1,8 @@
-from classroom import ACCEPTS_NAN, RIGHT, WRITTEN
+import pytest
+
+from classroom import ACCEPTS_NAN, RIGHT, WRITTEN, place
 from optgrade.records.results import class_results
-from optgrade.reports import class_report, feedback
+from optgrade.reports import class_report, excerpts, feedback
 
 
 def test_a_page_shows_the_whole_written_answer_with_its_picture_and_the_penalty(office):
@@ -23,3 +25,39 @@ def test_the_class_report_counts_mistakes_and_pairs_the_long_answers_that_match(
     path = class_report.write(office.course, "hw2", class_results(office.course, "hw2"))
     page = path.read_text(encoding="utf-8")
     assert "1 of 2</td><td><b>armijo</b>" in page and "<td>exact</td><td>ada; bo</td>" in page
+
+
+@pytest.mark.slow
+def test_a_pasted_picture_is_found_under_any_name(office):
+    answer = '![](attachment:Screen%20Shot%20(1).png) ![](attachment:image.png "Mine")'
+    notebook = office.solved(**{WRITTEN: answer})
+    pasted = {"Screen Shot (1).png": {"image/png": "AAAA"}, "image.png": {"image/png": "BBBB"}}
+    notebook["cells"][place(notebook, WRITTEN)]["attachments"] = pasted
+    office.grade({"ada.ipynb": notebook})
+    page = feedback.page(office.result("ada"))
+    assert 'src="data:image/png;base64,AAAA"' in page and 'src="data:image/png;base64,BBBB"' in page
+
+
+@pytest.mark.slow
+def test_comments_on_an_unreadable_file_are_shown_and_no_stub_is_called_their_answer(office):
+    office.grade({"ada.ipynb": "%PDF-1.7"})
+    office.mark("ada", WRITTEN, None, "Send the notebook.")
+    office.mark("ada", "test_armijo", 3, "Read from the PDF.")
+    page = feedback.page(office.result("ada"))
+    assert "unreadable" in page and "Send the notebook." in page and "Read from the PDF." in page
+
+    for cell in office.result("ada").standing.marks:
+        office.mark("ada", cell, 1, "Marked from the PDF.")
+    page = feedback.page(office.result("ada"))
+    assert "<b>6 / 50</b>" in page and page.count("Marked from the PDF.") == 6
+    assert "Your code" not in page and "Your answer" not in page
+
+
+def test_a_copy_for_the_class_report_has_no_question_no_anchor_and_only_the_pictures_that_fit():
+    page = (
+        '<body><a href="#a">a</a><h2 id="a">&lt;b&gt;</h2><details class="question">Why?</details>'
+        '<img src="12345"><img src="678"></body>'
+    )
+    assert excerpts.excerpt(page, 6) == (
+        'a<h2>&lt;b&gt;</h2><img src="12345"/>[The student\'s own page has a picture here.]'
+    )

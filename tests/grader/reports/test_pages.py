@@ -4,12 +4,20 @@ import re
 import pytest
 
 import optcourse as oc
-from browser import chromium
+from browser import chromium, jupyterlab
 from classroom import ACCEPTS_NAN, RIGHT, WRITTEN
 
 pytestmark = pytest.mark.slow
 
 HOSTILE = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+WIDE = "\n\n".join(
+    [
+        "Look again at " + "https://example.org/" + "long" * 40,
+        "$" + "x + " * 60 + "y$",
+        "$$" + "x + " * 60 + "y$$",
+        "| column " * 30 + "|\n" + "|---" * 30 + "|",
+    ]
+)
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +41,7 @@ def room(released, tmp_path_factory):
     for student, own in answers.items():
         room.hand_in(student, room.solved(**own))
     room("grade", "hw2")
+    room.mark("bo", WRITTEN, 5, WIDE)
     room("feedback", "hw2")
     return room
 
@@ -62,3 +71,24 @@ def test_the_class_report_says_what_to_reteach_and_flags_only_long_likenesses(ro
     assert "<td>exact</td><td>ada; bo</td><td>match each other" in page
     assert "<td>exact_quadratic</td><td>bo; cy" not in page
     assert re.findall(r"<td>(\w+)</td><td>matches the library", page) == ["cy"]
+
+
+def test_no_page_is_wider_than_a_phone(room):
+    report, own = (room.root / name for name in ("reports/hw2.html", "feedback/ada/hw2/hw2.html"))
+    with chromium() as page:
+        page.set_viewport_size({"width": 390, "height": 800})
+        for address in (report.as_uri(), report.as_uri() + "#feedback-bo", own.as_uri()):
+            page.goto(address)
+            page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+            assert page.evaluate("document.documentElement.scrollWidth") == 390, address
+
+
+def test_in_jupyterlab_a_name_in_the_class_report_leads_to_their_feedback_and_back(room):
+    with jupyterlab(room.folder) as lab:
+        lab.page.goto(f"{lab.address}/lab/tree/assignments/reports/hw2.html")
+        frame = lab.page.frame_locator(".jp-HTMLViewer iframe")
+        for student in ("bo", "ada"):
+            frame.get_by_role("link", name=student, exact=True).click()
+            frame.get_by_role("heading", name=f"feedback for {student}").wait_for()
+            assert frame.locator("h1:visible").all_inner_texts() == [f"hw2: feedback for {student}"]
+            frame.get_by_role("link", name="Back to the class").click()
