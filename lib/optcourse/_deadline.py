@@ -26,7 +26,7 @@ def deadline(seconds: float, too_much_memory: Callable[[], bool] = lambda: False
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(target, ctypes.py_object(error))
 
     def watch() -> None:
-        while not done.wait(0.05):
+        while not done.wait(min(0.05, seconds / 4)):
             if time.process_time() - cpu > seconds or time.monotonic() - wall > 10 * seconds:
                 stop(TooSlow)
             elif too_much_memory():

@@ -33,7 +33,7 @@ def never_tests_symmetry(K: Any, tol: float = 1e-10) -> bool:
 
 @exercise.mistake(
     "You reject even the zero matrix. Semidefinite allows an eigenvalue of 0, and equality with the "
-    "threshold passes. Is your comparison strict?",
+    "threshold passes. Is your comparison strict, or do you divide by 0?",
     *TESTING,
 )
 def strict_comparison(K: Any, tol: float = 1e-10) -> bool:

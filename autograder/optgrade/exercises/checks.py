@@ -1,7 +1,7 @@
 """All that the instructor gives which decides an assignment's scores."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from optcourse.checking import Suite
 from optgrade.course import notebooks
@@ -32,5 +32,5 @@ class Checks:
 
     def digest(self) -> str:
         """It changes with a case, a weight or a tolerance, but not with a hint or a statement."""
-        scoring = [replace(suite, mistakes=[], symptom=None, sketch=None).to_json() for suite in self.suites]
+        scoring = [suite.for_scoring().to_json() for suite in self.suites]
         return digest([json.dumps([scoring, self.points, list(self.files)]), *self.files.values()])

@@ -2,23 +2,27 @@
 
 import inspect
 import json
+import math
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from optcourse import checking
-from optcourse.checking import Case, Kind, Mistake, State, Suite, call_here, fault, judge_here
+from optcourse.checking import Case, Ending, Kind, Mistake, Outcome, State, Suite, call_here, fault, judge_here
 from optgrade.course.digests import digest, software
 from optgrade.course.folder import Course, CourseError, write_whole
 
 from .definition import Check, Exercise, KnownMistake
 from .loading import last_frames, load_exercises
 
+_FEWEST_PROBES = 4
+
 
 def build(exercises: dict[str, Exercise], seed: str | None) -> list[Suite]:
-    """Build an assignment's suites. Without a seed they hold the visible cases alone."""
+    """Build an assignment's suites. Without a seed they hold no hidden cases."""
     forbidden = sorted({name for exercise in exercises.values() for name in exercise.forbidden()})
     return [_build_one(name, exercise, seed, forbidden) for name, exercise in exercises.items()]
 
@@ -48,6 +52,9 @@ def _build_one(name: str, exercise: Exercise, seed: str | None, forbidden: list[
         if why := fault(suite, check, case, outcome):
             call = case.as_code(name, suite.parameters)
             raise CourseError(f"The reference of {name} fails “{check.name}”. {why} {outcome.detail}\n{call}")
+    # These are drawn last, since a draw may keep state, and the hidden cases must not depend on them.
+    for written, check in zip(exercise.checks, suite.checks):
+        check.probes = list(_probes(exercise, written, suite, check))
     suite.mistakes = [_outputs_of(known, suite) for known in exercise.mistakes]
     return suite
 
@@ -71,11 +78,41 @@ def _draw(name: str, check: Check, seed: str | None) -> checking.Check:
     return checking.Check(check.name, check.weight, kind, cases)
 
 
+def _probes(exercise: Exercise, written: Check, suite: Suite, check: checking.Check) -> Iterator[Case]:
+    """Draw public cases of the hidden ones' kind. A draw from a short list must not publish a hidden case."""
+    if check.kind == Kind.UNCHANGED or written.count < 1:
+        return
+    rng = np.random.default_rng(int(digest(["public", suite.name, check.name]), 16))
+    taken = [_call_of(case) for other in suite.checks for case in other.cases]
+    rounds = 1 if check.kind == Kind.RAISES else math.ceil(_FEWEST_PROBES / written.count)
+    for _ in range(rounds * written.count):
+        try:
+            call = written.hidden(rng)
+            probe = Case.of(call.args, call.kwargs, call.notes, visible=True)
+        except Exception:  # A draw may have only as many cases as its count.
+            return
+        outcome = call_here(exercise.reference, suite, probe, trusted=True)
+        probe.expected = outcome.value
+        if _call_of(probe) not in taken and not fault(suite, check, probe, outcome):
+            taken.append(_call_of(probe))
+            yield probe
+
+
+def _call_of(case: Case) -> str:
+    _, (args, kwargs, _) = case.arguments
+    return json.dumps([args, kwargs])
+
+
 def _outputs_of(known: KnownMistake, suite: Suite) -> Mistake:
     wrong = {}
-    for key, (check, case) in suite.keyed_cases().items():
-        outcome = call_here(known.function, suite, case, trusted=True)
-        if fault(suite, check, case, outcome):
+    probes = suite.keyed_probes()
+    # A self-check does not wait long on a probe either.
+    brief = replace(suite, seconds=min(suite.seconds, 0.2), max_calls=min(suite.max_calls, 500))
+    for key, (check, case) in (suite.keyed_cases() | probes).items():
+        outcome = call_here(known.function, brief if key in probes else suite, case, trusted=True)
+        if key in probes and outcome.ended == Ending.TOO_SLOW:
+            wrong[key] = Outcome(Ending.CUT_SHORT)
+        elif fault(suite, check, case, outcome):
             outcome.traceback = outcome.printed = ""  # They would quote the mistake's code.
             wrong[key] = outcome
     return Mistake(known.function.__name__, known.hint, known.lecture, known.section, wrong)
@@ -111,5 +148,5 @@ def _require_agreement(suite: Suite, exercise: Exercise) -> None:
 
 
 def pack_visible(course: Course, names: Sequence[str]) -> str:
-    """Pack the visible cases as the text that `optcourse.load_checks` reads."""
-    return checking.pack(build(load_exercises(course, names), None))
+    """Pack the public cases as the text that `optcourse.load_checks` reads."""
+    return checking.pack(suite.public() for suite in course_suites(course, names))

@@ -4,10 +4,12 @@ import dis
 import io
 import sys
 import threading
+import time
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from sys import settrace
 from types import FrameType
@@ -21,6 +23,8 @@ from .limits import as_in_the_sandbox, require_fits, sent_across
 from .plain import NotPlain, decode, encode
 
 _NOT_THEIRS = (str(Path(__file__).parents[1]), sys.prefix, sys.base_prefix, "<exercise>", "<frozen")
+_HURRIED_SECONDS = 0.04
+_PROBING_SECONDS = 0.25
 
 
 class Sink(io.TextIOBase):
@@ -87,6 +91,24 @@ def error_name(error: BaseException) -> str:
     return type(error).__name__
 
 
+def ending_of(call: Callable[[], Any], where: Callable[[BaseException], str] = own_traceback) -> Outcome:
+    try:
+        result = call()
+    except TooSlow as error:
+        return Outcome(Ending.TOO_SLOW, detail=str(error), traceback=where(error))
+    except (Exception, SystemExit) as error:
+        outcome = Outcome(Ending.RAISED, error=error_name(error), detail=str(error)[:400], traceback=where(error))
+        outcome.refused = isinstance(error, ValueError) and _on_purpose(error)
+        return outcome
+    try:
+        outcome = Outcome(Ending.RETURNED, encode(result))
+        require_fits(outcome.value)
+    except NotPlain as error:
+        outcome = Outcome(Ending.NOT_PLAIN, detail=str(error))
+        outcome.returned_an_error = isinstance(result, Exception) or result is ValueError
+    return outcome
+
+
 def observe(
     function: Callable[..., Any],
     args: Sequence[Any],
@@ -96,36 +118,22 @@ def observe(
 ) -> Outcome:
     """Run one call with its warnings off and its printing caught."""
     named = dict(zip(parameters, args)) | kwargs
-    before = {name: _fingerprint(value) for name, value in named.items()}
+    before = {name: fingerprint(value) for name, value in named.items()}
     watch, sink = Watch(forbidden), Sink(600)
-    try:
-        with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings(), np.errstate(all="warn"):
-            warnings.simplefilter("ignore")
-            result = watch.run(function, args, kwargs)
-    except TooSlow as error:
-        outcome = Outcome(Ending.TOO_SLOW, detail=str(error), traceback=own_traceback(error))
-    except (Exception, SystemExit) as error:
-        outcome = Outcome(
-            Ending.RAISED, error=error_name(error), detail=str(error)[:400], traceback=own_traceback(error)
-        )
-        outcome.refused = isinstance(error, ValueError) and _on_purpose(error)
-    else:
-        try:
-            outcome = Outcome(Ending.RETURNED, encode(result))
-            require_fits(outcome.value)
-        except NotPlain as error:
-            outcome = Outcome(Ending.NOT_PLAIN, detail=str(error))
+    with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings(), np.errstate(all="warn"):
+        warnings.simplefilter("ignore")
+        outcome = ending_of(lambda: watch.run(function, args, kwargs))
     if watch.found:
         return Outcome(Ending.FORBIDDEN, detail=watch.found)
-    outcome.changed = [name for name, value in named.items() if _fingerprint(value) != before[name]]
+    outcome.changed = [name for name, value in named.items() if fingerprint(value) != before[name]]
     outcome.printed = sink.text
     return outcome
 
 
-def _fingerprint(value: Any) -> object:
+def fingerprint(value: Any) -> object:
     if isinstance(value, np.ndarray):
         return value.shape, value.tobytes()
-    return [_fingerprint(v) for v in value] if isinstance(value, list | tuple) else repr(value)
+    return [fingerprint(v) for v in value] if isinstance(value, list | tuple) else repr(value)
 
 
 class Allowance:
@@ -191,3 +199,32 @@ def call_here(function: Callable[..., Any], suite: Suite, case: Case, *, trusted
         return Outcome(Ending.TOO_SLOW)
     except MemoryError:
         return Outcome(Ending.RAISED, error="MemoryError")
+
+
+class Caller:
+    """Calls a function of this process. In a `hurry`, it does not wait for an endless loop twice."""
+
+    def __init__(self, function: Callable[..., Any], suite: Suite, *, trusted: bool, hurry: bool) -> None:
+        self._function, self._suite, self._trusted, self._hurry = function, suite, trusted, hurry
+        self._one_was_slow = False
+        self._probing_left = _PROBING_SECONDS
+
+    def call(self, case: Case) -> Outcome:
+        if self._hurry and self._one_was_slow:
+            return self._briefly(case)
+        outcome = call_here(self._function, self._suite, case, trusted=self._trusted)
+        self._one_was_slow |= outcome.ended == Ending.TOO_SLOW
+        return outcome
+
+    def probe(self, case: Case) -> Outcome:
+        if self._probing_left <= 0:
+            return Outcome(Ending.CUT_SHORT)
+        start = time.process_time()
+        outcome = self._briefly(case)
+        self._probing_left -= time.process_time() - start
+        return outcome
+
+    def _briefly(self, case: Case) -> Outcome:
+        suite = replace(self._suite, seconds=_HURRIED_SECONDS)
+        outcome = call_here(self._function, suite, case, trusted=self._trusted)
+        return Outcome(Ending.CUT_SHORT) if outcome.ended == Ending.TOO_SLOW else outcome

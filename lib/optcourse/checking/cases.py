@@ -16,7 +16,7 @@ import numpy as np
 
 import optcourse
 
-from .plain import decode, encode, show
+from .plain import decode, encode
 
 
 class Kind(StrEnum):
@@ -37,10 +37,15 @@ class Ending(StrEnum):
     CRASHED = "crashed"
     FORBIDDEN = "forbidden"
     MISSING = "missing"
+    CUT_SHORT = "cut short"  # It was not given its full time, so nothing is known.
 
 
 def case_key(check: int, case: int) -> str:
     return f"{check}.{case}"
+
+
+def probe_key(check: int, probe: int) -> str:
+    return f"{check}.p{probe}"
 
 
 @cache
@@ -125,24 +130,10 @@ class Case:
 
     def as_code(self, name: str, parameters: list[str]) -> str:
         """Write the call as lines that a student can paste into a cell."""
+        from .pasting import call_as_code
+
         args, kwargs, _ = decode(self.arguments, restore)
-        lines: list[str] = []
-
-        def define(variable: str, value: Any) -> str:
-            if isinstance(value, Function):
-                for constant in value.constants.items():
-                    define(*constant)
-            line = f"{variable} = {value.source if isinstance(value, Function) else show(value)}"
-            if line not in lines:
-                lines.append(line)
-            return variable
-
-        def mention(variable: str, value: Any) -> str:
-            return show(value) if isinstance(value, int | float) else define(variable, value)
-
-        words = [define(*pair) for pair in zip(parameters, args)]
-        words += [f"{key}={mention(key, value)}" for key, value in kwargs.items()]
-        return "\n".join([*lines, f"{name}({', '.join(words)})"])
+        return call_as_code(name, dict(zip(parameters, args)), kwargs)
 
 
 @dataclass
@@ -160,6 +151,7 @@ class Outcome:
     traceback: str = ""
     printed: str = ""
     refused: bool = False
+    returned_an_error: bool = False
 
     def __post_init__(self) -> None:
         self.ended = Ending(self.ended)
@@ -167,18 +159,31 @@ class Outcome:
 
 @dataclass
 class Check:
+    """`probes` are further public cases. They decide no points, and only tell causes of failure apart."""
+
     name: str
     weight: float
     kind: Kind
     cases: list[Case]
+    probes: list[Case] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.kind = Kind(self.kind)
 
+    def to_json(self) -> dict[str, Any]:
+        data = vars(self) | {"cases": [vars(case) for case in self.cases]}
+        del data["probes"]  # Stored digests of the checks were made without this key.
+        return data | ({"probes": [vars(probe) for probe in self.probes]} if self.probes else {})
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Check":
+        cases = {part: [Case(**case) for case in data.get(part, [])] for part in ("cases", "probes")}
+        return cls(**data | cases)
+
 
 @dataclass
 class Mistake:
-    """`wrong` has the mistake's outcome for each case that it fails, by the case's key."""
+    """`wrong` has the mistake's outcome for each case that it fails or that was cut short, by key."""
 
     name: str
     hint: str
@@ -209,19 +214,41 @@ class Suite:
             for k, case in enumerate(check.cases)
         }
 
+    def keyed_probes(self) -> dict[str, tuple[Check, Case]]:
+        return {
+            probe_key(c, k): (check, probe)
+            for c, check in enumerate(self.checks)
+            for k, probe in enumerate(check.probes)
+        }
+
     def case_at(self, key: str) -> tuple[Check, Case]:
-        c, k = map(int, key.split("."))
-        return self.checks[c], self.checks[c].cases[k]
+        c, k = key.split(".")
+        check = self.checks[int(c)]
+        return check, check.probes[int(k[1:])] if k.startswith("p") else check.cases[int(k)]
+
+    def public(self) -> "Suite":
+        """Leave out the hidden cases, and what the mistakes give on them. The others keep their keys."""
+        checks = [replace(c, cases=[case for case in c.cases if case.visible]) for c in self.checks]
+        mistakes = [
+            replace(m, wrong={key: o for key, o in m.wrong.items() if self.case_at(key)[1].visible})
+            for m in self.mistakes
+        ]
+        return replace(self, checks=checks, mistakes=mistakes)
+
+    def for_scoring(self) -> "Suite":
+        """Leave out all that serves only to explain a failure."""
+        checks = [replace(check, probes=[]) for check in self.checks]
+        return replace(self, checks=checks, mistakes=[], symptom=None, sketch=None)
 
     def to_json(self) -> dict[str, Any]:
         """`asdict` would copy every encoded array, which takes ten times as long."""
-        checks = [vars(c) | {"cases": [vars(case) for case in c.cases]} for c in self.checks]
+        checks = [check.to_json() for check in self.checks]
         mistakes = [vars(m) | {"wrong": {key: vars(o) for key, o in m.wrong.items()}} for m in self.mistakes]
         return vars(self) | {"checks": checks, "mistakes": mistakes}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Suite":
-        checks = [Check(**c | {"cases": [Case(**case) for case in c["cases"]]}) for c in data["checks"]]
+        checks = [Check.from_json(check) for check in data["checks"]]
         mistakes = [
             Mistake(**m | {"wrong": {key: Outcome(**o) for key, o in m["wrong"].items()}})
             for m in data["mistakes"]

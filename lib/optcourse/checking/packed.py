@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from .cases import Suite
 
-_FORMAT = 1
+_FORMAT = 2
 
 
 def pack(suites: Iterable[Suite]) -> str:

@@ -106,8 +106,25 @@ def close(got: Any, expected: Any, rtol: float, atol: float) -> bool:
         return bool(((np.abs(a - b) <= allowed) | (a == b) | both_nan).all())
 
 
+def numbers(value: Any) -> Any:
+    """Return plain data as an array of floats, or None if it is not real numbers in rows of one length."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        return None
+    return array.astype(float) if array.dtype.kind in "iuf" else None
+
+
+def flattened(value: Any) -> Any:
+    """Return all the numbers of a result such as (x, v) in one row, or None if it holds anything else."""
+    parts = [numbers(part) for part in (value if isinstance(value, tuple) else [value])]
+    if not parts or any(part is None for part in parts):
+        return None
+    return np.concatenate([part.ravel() for part in parts])
+
+
 def show(value: Any) -> str:
-    """Write a value as a student would type it, cut short if it is long."""
+    """Write a result to ten digits, cut short if it is long."""
     if isinstance(value, np.ndarray):
         numbers: Any = {"float_kind": lambda x: show(float(x))}
         text = np.array2string(value, 90, separator=", ", threshold=70, formatter=numbers, prefix=" " * 9)

@@ -2,12 +2,18 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from html import escape
 from typing import Any
 
-_PRE = "margin:.3em 0;padding:.4em .6em;background:#8882;white-space:pre-wrap;overflow-wrap:anywhere"
+from .cases import Mistake
+
+_PRE = (
+    "margin:.3em 0;padding:.4em .6em;background:#8882;white-space:pre-wrap;overflow-wrap:anywhere;"
+    "max-height:22em;overflow-y:auto"
+)
 
 
 class State(StrEnum):
@@ -18,11 +24,36 @@ class State(StrEnum):
     FORBIDDEN = "forbidden"
 
 
+class Excuse(StrEnum):
+    """Why a check earns nothing, although the code was not seen to fail it."""
+
+    NONE = ""
+    MET = "met"
+    NO_RESULT = "no result"
+    CUT_SHORT = "cut short"
+
+
+_EXCUSES = {
+    Excuse.MET: "met, and counts once a check on values passes",
+    Excuse.NO_RESULT: "no change was seen, and it counts once the call returns a result",
+    Excuse.CUT_SHORT: "not run to its end, since another case did not finish",
+}
+
+
 @dataclass
 class Verdict:
     name: str
     weight: float
     passed: bool
+    excuse: Excuse = Excuse.NONE
+
+    def __post_init__(self) -> None:
+        self.excuse = Excuse(self.excuse)
+
+    def __str__(self) -> str:
+        if self.excuse:
+            return f"○ {self.name} ({_EXCUSES[self.excuse]})"
+        return f"{'✓' if self.passed else '✗'} {self.name}"
 
 
 @dataclass
@@ -32,12 +63,34 @@ class Hint:
     lecture: str
     section: str
 
+    @classmethod
+    def of(cls, mistake: Mistake) -> "Hint":
+        return cls(mistake.name, mistake.hint, mistake.lecture, mistake.section)
+
     @property
     def reread(self) -> str:
         return f"lecture {self.lecture}, “{self.section}”" if self.lecture else ""
 
     def __str__(self) -> str:
         return f"{self.text} See {self.reread}." if self.lecture else self.text
+
+    def html(self, address: str | None) -> str:
+        if not address:
+            return _prose(str(self))
+        return f'{_prose(self.text)} See <a href="{escape(address)}">{escape(self.reread)}</a>.'
+
+
+# Gives the address of a hint's section, if there is one to link to.
+Addresses = Callable[[Hint], str | None]
+
+
+@dataclass
+class Pointer:
+    """One of the student's own lines, numbered as in its cell, and the kind of thing to look at there."""
+
+    line: int
+    code: str
+    advice: str
 
 
 @dataclass
@@ -70,6 +123,8 @@ class Report:
     example: Example | None = None
     fails_a_visible_case: bool = False
     errors: list[str] = field(default_factory=list)
+    patterns: list[str] = field(default_factory=list)
+    pointers: list[Pointer] = field(default_factory=list)
 
     def points(self, out_of: float) -> float:
         share = sum(v.weight for v in self.verdicts if v.passed) / sum(v.weight for v in self.verdicts)
@@ -84,8 +139,10 @@ class Report:
         return self.verdicts if self.state in (State.PASSED, State.FAILED) else []
 
     def text(self) -> str:
-        lines = [self.headline(), *(f"  {'✓' if v.passed else '✗'} {v.name}" for v in self._listed())]
+        lines = [self.headline(), *(f"  {verdict}" for verdict in self._listed())]
         lines += [self.note, *(f"Hint: {hint}" for hint in self.hints)]
+        lines += [f"Pattern: {pattern}" for pattern in self.patterns]
+        lines += [f"Look at line {p.line}: {p.code}\n  {p.advice}" for p in self.pointers]
         if self.example:
             lines.append(self.example.why)
             lines += [
@@ -94,16 +151,21 @@ class Report:
             ]
         return "\n".join(line for line in lines if line)
 
-    def html(self) -> str:
+    def html(self, addresses: Addresses = lambda hint: None) -> str:
         colour = {State.PASSED: "#009e73", State.BLANK: "#8a8a8a"}.get(self.state, "#d55e00")
-        checks = "".join(f"<div>{'✓' if v.passed else '✗'} {escape(v.name)}</div>" for v in self._listed())
+        checks = "".join(f"<div>{escape(str(verdict))}</div>" for verdict in self._listed())
         frame = f"border-left:4px solid {colour};padding:.2em .8em;max-width:52em"
-        body = f"<b>{escape(self.headline())}</b>{checks}{self.diagnosis_html()}"
+        body = f"<b>{escape(self.headline())}</b>{checks}{self.diagnosis_html(addresses)}"
         return f'<div class="tex2jax_ignore mathjax_ignore" style="{frame}">{body}</div>'
 
-    def diagnosis_html(self) -> str:
+    def diagnosis_html(self, addresses: Addresses = lambda hint: None) -> str:
         paragraphs = [_prose(self.note)] if self.note else []
-        paragraphs += [f"<b>Hint.</b> {_prose(str(hint))}" for hint in self.hints]
+        paragraphs += [f"<b>Hint.</b> {hint.html(addresses(hint))}" for hint in self.hints]
+        paragraphs += [f"<b>Pattern.</b> {_prose(pattern)}" for pattern in self.patterns]
+        paragraphs += [
+            f'<b>Look at line {p.line}.</b> {_prose(p.advice)}<pre style="{_PRE}">{escape(p.code)}</pre>'
+            for p in self.pointers
+        ]
         paragraphs += [_prose(self.example.why)] if self.example else []
         parts = [f'<div style="margin:.5em 0">{paragraph}</div>' for paragraph in paragraphs]
         if self.example:
@@ -132,6 +194,7 @@ class Report:
             "state": State(data["state"]),
             "verdicts": [Verdict(**verdict) for verdict in data["verdicts"]],
             "hints": [Hint(**hint) for hint in data["hints"]],
+            "pointers": [Pointer(**pointer) for pointer in data.get("pointers", [])],
             "example": Example(**data["example"]) if data["example"] else None,
         }
         return cls(**data | parts)

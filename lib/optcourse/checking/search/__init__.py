@@ -1,0 +1,4 @@
+"""Find the line to look at, by trying small edits of a student's own code until one passes the checks.
+
+The edited code can do anything, so `searching.py` runs only in a process of its own, or in the sandbox.
+"""
