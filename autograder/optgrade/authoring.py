@@ -17,21 +17,21 @@ __all__ = ["Call", "Check", "Exercise", "Function", "hidden_score", "preview_che
 _START = Path.cwd()  # A kernel starts in its notebook's folder, which is named for the assignment.
 
 
-def _assignment() -> tuple[Course, dict[str, float]]:
+def _assignment() -> tuple[Course, notebooks.Notebook]:
     course = Course.find(_START)
-    return course, notebooks.exercise_points(notebooks.read(course.source(_START.name)))
+    return course, notebooks.read(course.source(_START.name))
 
 
 def preview_checks() -> None:
     """Load the self-checks in a source notebook. A release replaces this call with the checks themselves."""
-    course, points = _assignment()
     _hidden.cache_clear()
-    optcourse.load_checks(pack_visible(course, list(points)))
+    optcourse.load_checks(pack_visible(*_assignment()))
 
 
 @cache
 def _hidden() -> dict[str, tuple[Suite, float]]:
-    course, points = _assignment()
+    course, source = _assignment()
+    points = notebooks.exercise_points(source)
     return {suite.name: (suite, points[suite.name]) for suite in course_suites(course, list(points))}
 
 

@@ -44,6 +44,7 @@ _LAZY = {
     "solvers.interior": ["interior_point"],
     "source": ["show_source"],
     "selfcheck": ["check", "load_checks", "ready"],
+    "finalcheck": ["final_check"],
     "explorers.frame": ["Explorer"],
     "explorers.constraint": ["explore_constraint"],
     "explorers.convexity": ["explore_chord", "explore_norm"],

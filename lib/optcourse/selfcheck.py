@@ -7,47 +7,69 @@ from typing import Any
 
 from IPython.display import display
 
-from .checking import Report, State, Suite, judge_here, unpack
+from .checking import Report, SearchRequest, State, Suite, judge_here
 from .checking.evidence import output_metadata
+from .checking.kernel import Advice, lecture_address, program_of
+from .checking.packed import Packed
+from .checking.running.searches import searching_meanwhile
+
+SEARCH_SECONDS = 1.9  # Of processor time, so that a self-check answers within 3 s.
 
 _suites: dict[str, Suite] = {}
+loaded: list[Packed] = []
 
 
 def load_checks(packed: str) -> None:
     """Load the visible cases. The collapsed cell at the top of each assignment calls this."""
-    _suites.update({suite.name: suite for suite in unpack(packed)})
+    loaded[:] = [Packed.read(packed)]
+    _suites.update({suite.name: suite for suite in loaded[0].suites})
 
 
 def check(name: str, function: Callable[..., Any] | None = None) -> None:
     """Show a report on an exercise: on `function`, or else on your function of that name.
 
-    It raises only under nbgrader's Validate, which knows a failure by its exception.
+    A failure raises only under nbgrader's Validate, which knows one by its exception.
     """
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
         return  # The hidden test that follows covers these cases.
     function = function or sys._getframe(1).f_globals.get(name)
-    report = _report(name, function)
+    report = explained(_suite(name), function)
     if report.state != State.PASSED and os.environ.get("NBGRADER_VALIDATING"):
         raise AssertionError(report.text())
     display(_Shown(report), metadata=output_metadata(report, function))
 
 
+def explained(suite: Suite, function: Any) -> Report:
+    """Judge a function, while another process looks for the line to point at if it fails."""
+    program = program_of(function)
+    if program is None:
+        return judge_here(suite, function, hurry=True)
+    with searching_meanwhile(SearchRequest(program, suite, SEARCH_SECONDS)) as wait_for_finding:
+        report = judge_here(suite, function, hurry=True)
+        if report.state == State.FAILED and (finding := wait_for_finding()):
+            finding.add_to(report, program, suite)
+    return report
+
+
 def ready(*names: str) -> bool:
     """Say whether these exercises pass their self-checks, and print which do not."""
     scope = sys._getframe(1).f_globals
-    waiting = [name for name in names if _report(name, scope.get(name)).state != State.PASSED]
+    reports = [judge_here(_suite(name), scope.get(name), hurry=True) for name in names]
+    waiting = [report.name for report in reports if report.state != State.PASSED]
     if waiting:
         print(f"This will run once the self-checks pass for: {', '.join(waiting)}.")
     return not waiting
 
 
-def _report(name: str, function: Any) -> Report:
-    if name not in _suites:
-        known = (
-            f"The exercises here are {', '.join(_suites)}." if _suites else "Run the cells at the top first."
+def _suite(name: str) -> Suite:
+    if not _suites:
+        raise Advice(
+            f"No checks are loaded for {name!r}, as happens after a restart. "
+            "Run the cells at the top first: Run ▸ Run All Above Selected Cell."
         )
-        raise ValueError(f"No checks are loaded for {name!r}. {known}")
-    return judge_here(_suites[name], function)
+    if name not in _suites:
+        raise Advice(f"No checks are loaded for {name!r}. The exercises here are {', '.join(_suites)}.")
+    return _suites[name]
 
 
 class _Shown:
@@ -58,4 +80,4 @@ class _Shown:
         return self.report.text()
 
     def _repr_html_(self) -> str:
-        return self.report.html()
+        return self.report.html(lecture_address)

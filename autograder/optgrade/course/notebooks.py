@@ -29,6 +29,7 @@ class Notebook(TypedDict):
 
 
 CHECKS_CELL = "checks"
+FINAL_CELL = "final_check"
 REPORT_TYPE = "application/vnd.optcourse.report.v1+json"
 
 
@@ -98,6 +99,13 @@ def cell_points(notebook: Notebook) -> dict[str, float]:
 def answers(notebook: Notebook) -> dict[str, str]:
     """Map each answer cell's id to its source."""
     return {grade_id(cell): cell["source"] for cell in notebook["cells"] if role(cell).get("solution")}
+
+
+def setup_cells(notebook: Notebook) -> list[Cell]:
+    """The locked code above the first answer, which runs first wherever a student has moved it."""
+    cells = notebook["cells"]
+    first_answer = next((k for k, cell in enumerate(cells) if role(cell).get("solution")), 0)
+    return [cell for cell in cells[:first_answer] if grade_id(cell) and cell["cell_type"] == "code"]
 
 
 def report_output(report: Report) -> dict[str, Any]:

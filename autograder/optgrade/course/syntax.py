@@ -1,15 +1,8 @@
-"""Parse Python from any thread."""
+"""Read a cell as Python."""
 
 import ast
-import threading
 
-# Up to Python 3.11.7, two threads inside ast.parse can make each other raise SystemError.
-_one_at_a_time = threading.Lock()
-
-
-def parse(source: str) -> ast.Module:
-    with _one_at_a_time:
-        return ast.parse(source)
+from optcourse.checking import parse
 
 
 def statements(source: str) -> list[ast.stmt] | None:

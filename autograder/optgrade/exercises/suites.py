@@ -3,6 +3,7 @@
 import inspect
 import json
 import math
+import re
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -11,9 +12,22 @@ from typing import Any
 import numpy as np
 
 from optcourse import checking
-from optcourse.checking import Case, Ending, Kind, Mistake, Outcome, State, Suite, call_here, fault, judge_here
+from optcourse.checking import (
+    Case,
+    Ending,
+    Kind,
+    Mistake,
+    Outcome,
+    State,
+    Suite,
+    call_here,
+    fault,
+    judge_here,
+)
+from optgrade.course import notebooks
 from optgrade.course.digests import digest, software
 from optgrade.course.folder import Course, CourseError, write_whole
+from optgrade.course.notebooks import Notebook
 
 from .definition import Check, Exercise, KnownMistake
 from .loading import last_frames, load_exercises
@@ -147,6 +161,13 @@ def _require_agreement(suite: Suite, exercise: Exercise) -> None:
             )
 
 
-def pack_visible(course: Course, names: Sequence[str]) -> str:
-    """Pack the public cases as the text that `optcourse.load_checks` reads."""
-    return checking.pack(suite.public() for suite in course_suites(course, names))
+def pack_visible(course: Course, notebook: Notebook) -> str:
+    """Pack an assignment's public cases as the text that `optcourse.load_checks` reads."""
+    points = notebooks.exercise_points(notebook)
+    suites = [suite.public() for suite in course_suites(course, list(points))]
+    setup = [
+        cell for cell in notebooks.setup_cells(notebook) if notebooks.grade_id(cell) != notebooks.CHECKS_CELL
+    ]
+    # These cells go out inside the packed text, where nbgrader cannot remove what is marked as hidden.
+    public = [cell["source"] for cell in setup if not re.search(r"BEGIN (HIDDEN|SOLUTION)", cell["source"])]
+    return checking.pack(suites, points, public)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from optcourse.checking import Scored, Unrunnable, score
 from optgrade.course import notebooks
 from optgrade.course.archive import Entry, Unreadable, fingerprint
 from optgrade.course.digests import digest
@@ -13,13 +14,13 @@ from optgrade.course.notebooks import Cell, Notebook
 from optgrade.records.contents import contents
 from optgrade.records.remarks import Remarks
 from optgrade.sandbox.processes import Sandbox
-from optgrade.sandbox.student import Unrunnable
 from optgrade.submissions.finding import find
 from optgrade.submissions.notes import Note, Repair
 from optgrade.submissions.rebuild import rebuild
 
+from .cells import code_to_run, to_run
 from .plan import Plan
-from .scoring import Scored, code_to_run, score
+from .pointing import Pointing
 from .surprises import holding_what_was_lost, surprises
 
 
@@ -27,6 +28,7 @@ class Grader:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self._sandbox: Sandbox | None = None
+        self._pointing = Pointing()
 
     def grade(self, entries: Sequence[Entry], newest_first: Sequence[str] = (), work: str = "") -> Notebook:
         """Return the autograded notebook. A submission that cannot be graded gets one that says why."""
@@ -57,7 +59,9 @@ class Grader:
         )
         files = {name: entry.read() for name, entry in found.beside.items()} | checks.files
         once_passed = {check.exercise for check in found.notebook.passed}
-        scored = score(sandbox, rebuilt.notebook["cells"], checks.suites, files, rebuilt.as_run, once_passed)
+        cells = [to_run(cell) for cell in rebuilt.notebook["cells"]]
+        scored = score(sandbox, cells, checks.suites, files, rebuilt.as_run, once_passed)
+        self._pointing.add_pointers(plan, cells, scored, files)
 
         notes = [holding_what_was_lost(note, scored) for note in found.notes + rebuilt.notes]
         notes += [Note(Repair.OTHER_READING, name) for name in scored.reread]
@@ -90,6 +94,7 @@ class Grader:
         return self._sandbox
 
     def close(self) -> None:
+        self._pointing.close()
         if self._sandbox:
             self._sandbox.close()
             self._sandbox = None

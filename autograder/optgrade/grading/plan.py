@@ -12,7 +12,7 @@ from optgrade.course.notebooks import Notebook
 from optgrade.course.syntax import statements
 from optgrade.exercises.checks import Checks
 
-from .scoring import code_to_run
+from .cells import code_to_run
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Plan:
     earlier: list[Notebook]
     checks: Checks
     private: list[str]
+    search_seconds: float = 0.7  # Processor time for finding the line of one answer's mistake.
 
     @classmethod
     def of(cls, course: Course, hw: str) -> "Plan":

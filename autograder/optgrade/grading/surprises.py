@@ -4,12 +4,10 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from optcourse.checking import Report, State
+from optcourse.checking import Report, Scored, State
 from optgrade.sandbox import memory
 from optgrade.submissions.notes import Doubt, Note
 from optgrade.submissions.reading import StudentNotebook
-
-from .scoring import Scored
 
 _NOT_FOUND = {"ModuleNotFoundError", "FileNotFoundError"}
 

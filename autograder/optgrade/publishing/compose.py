@@ -31,11 +31,12 @@ def new(course: Course, hw: str, exercises: Sequence[str]) -> list[Path]:
             cell["id"] = notebooks.role(cell)["grade_id"] = grade_id(cell).replace(_EXAMPLE, name)
     made = {}
     if exercises:
-        notebook["cells"] = [cell for cell in notebook["cells"] if name not in cell["id"]]
+        *notebook["cells"], final_check = [cell for cell in notebook["cells"] if name not in cell["id"]]
         for exercise in dict.fromkeys(exercises):
             home, cells = _find(course, exercise)
             _add_setup(notebook["cells"], notebooks.read(course.source(home))["cells"])
             notebook["cells"] += cells
+        notebook["cells"].append(final_check)
     else:
         example = (_TEMPLATES / "exercise.py").read_text(encoding="utf-8")
         made[course.exercises / f"{name}.py"] = example.replace(_EXAMPLE, name).encode()

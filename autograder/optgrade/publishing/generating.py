@@ -64,8 +64,8 @@ class EmbedChecks(NbGraderPreprocessor):
                 course = course_of(self)
                 Settings.of(course)
                 course.seed()  # Once there is a release, no seed is made.
-                packed = pack_visible(course, list(notebooks.exercise_points(nb)))
-                cell.source = f'{_TITLE}\noc.load_checks("""\n{textwrap.fill(packed, 100)}\n""")'
+                packed = textwrap.fill(pack_visible(course, nb), 100)
+                cell.source = f'{_TITLE}\nimport optcourse as oc\n\noc.load_checks("""\n{packed}\n""")'
                 cell.metadata.update(jupyter={"source_hidden": True}, cellView="form")
                 nb.metadata["optcourse"] = {"assignment": resources["nbgrader"]["assignment"], "format": 1}
         return nb, resources

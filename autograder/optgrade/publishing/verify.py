@@ -1,7 +1,6 @@
 """Prove an assignment's checks before it goes out."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from optcourse.checking import Ending, Kind, Outcome, State, Suite, call_here, encode, fault, judge_here
 from optgrade.course import notebooks
 from optgrade.course.folder import Course, CourseError
+from optgrade.course.lectures import sections
 from optgrade.exercises.definition import Exercise
 from optgrade.exercises.loading import load_exercises
 from optgrade.exercises.suites import build
@@ -148,14 +148,8 @@ def _references(course: Course, exercise: Exercise) -> Iterator[str]:
     if not course.lectures.is_dir():
         return
     for known in exercise.mistakes:
-        if known.lecture and known.section not in _sections(course, known.lecture):
+        if known.lecture and known.section not in sections(course, known.lecture):
             yield f"A hint cites “{known.section}”, but lecture {known.lecture} has no such section."
-
-
-def _sections(course: Course, lecture: str) -> set[str]:
-    paths = course.lectures.glob(f"{lecture}*.ipynb")
-    text = "\n".join(cell["source"] for path in paths for cell in notebooks.read(path)["cells"])
-    return {title.rstrip() for title in re.findall(r"^#+ (.*)$", text, re.MULTILINE)}
 
 
 def _mutate(proof: Proof, suite: Suite, setup: str, cell: str) -> None:

@@ -24,9 +24,9 @@ def of_class(results: list[Result]) -> dict[str, Markup]:
 
 
 def excerpt(page: str, room_for_pictures: int) -> Markup:
-    """Return a page's body without the questions, which every page repeats, and without its own anchors."""
+    """Return a page's body without its own anchors, or the questions and lectures that pages repeat."""
     body = BeautifulSoup(page, "html.parser").select("body")[0]
-    for question in body.select("details.question"):
+    for question in body.select("details.question, section.reread"):
         question.decompose()
     for link in body.select("a[href^='#']"):
         link.unwrap()

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
-from optcourse.checking import Report
+from optcourse.checking import Hint, Report
 from optgrade.course import notebooks
 from optgrade.course.folder import write_whole
+from optgrade.course.lectures import sections
 from optgrade.course.notebooks import Cell
 from optgrade.records.marks import Mark
 from optgrade.records.results import Result
@@ -58,12 +59,32 @@ def _is_the_students_own(cell: Cell) -> bool:
     return cell.get("id", "").startswith("own-")
 
 
+def _to_reread(result: Result) -> dict[str, str]:
+    """The page opens offline, so it carries the text of each section that a hint refers to."""
+    hints = (hint for report in result.reports.values() for hint in report.hints if hint.lecture)
+    texts = {
+        hint.reread: sections(result.submission.course, hint.lecture).get(hint.section) for hint in hints
+    }
+    return {title: text for title, text in texts.items() if text}
+
+
 def page(result: Result) -> str:
     parts = list(_parts(result))
     shown = {part.name for part in parts}
     others = [text for name, text in result.standing.comments.items() if text and name not in shown]
+    to_reread = _to_reread(result)
+
+    def address(hint: Hint) -> str | None:
+        return f"#reread-{list(to_reread).index(hint.reread)}" if hint.reread in to_reread else None
+
     return pages.render(
-        "feedback.html", result=result, hw=result.submission.hw, parts=parts, other_comments=others
+        "feedback.html",
+        result=result,
+        hw=result.submission.hw,
+        parts=parts,
+        other_comments=others,
+        to_reread=to_reread,
+        address=address,
     )
 
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from optcourse.checking import MAX_MEMORY
+from optcourse.checking import SESSION_MEMORY
 
-FULL = MAX_MEMORY + 256 * 2**20  # What an answer may use, and Python with its libraries.
+FULL = SESSION_MEMORY
 
 _FOR_THE_JUDGE = 192 * 2**20
 _CONTAINER_LIMITS = [Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")]

@@ -12,18 +12,25 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from optcourse.checking import ONE_THREAD, copy_library, how_it_ended, write_files
 from optgrade.course.folder import CourseError
 
 from . import confinement, memory
-from .redact import copy_library
 from .runner import confine, seccomp
-from .runner.messages import Startup
+from .runner.startup import Startup
 
 
 class Sandbox:
     """With confinement, sessions fork from one preloaded process. Without, each is a plain subprocess."""
 
-    def __init__(self, forbidden: Sequence[str], preload: Sequence[str], private: Sequence[str]) -> None:
+    def __init__(
+        self,
+        forbidden: Sequence[str],
+        preload: Sequence[str],
+        private: Sequence[str],
+        *,
+        searching: bool = False,
+    ) -> None:
         self.level, self.memory = confinement.level(), memory.limit()
         self._home = tempfile.TemporaryDirectory(prefix="optcourse-", ignore_cleanup_errors=True)
         home = Path(self._home.name).resolve()
@@ -46,6 +53,7 @@ class Sandbox:
             readable=[*readable, str(self._kit)],
             listable=listable,
             memory=self.memory,
+            searching=searching,
         )
         (self._kit / "settings.json").write_text(json.dumps(vars(settings)))
         # No site module, no user's packages, no working folder on the path, and no bytecode.
@@ -66,8 +74,7 @@ class Sandbox:
 
     def _spawn(self) -> socket.socket:
         ours, theirs = socket.socketpair()
-        threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-        environment = confinement.loader_environment() | threads
+        environment = confinement.loader_environment() | ONE_THREAD
         environment |= dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), str(self._scratch))
         environment |= {
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
@@ -102,11 +109,7 @@ class Sandbox:
             pid = 0
         if not pid:
             raise CourseError(f"The sandbox ({self.level}) did not start:\n{self._log.read_text()[-1500:]}")
-        for name, content in files.items():
-            # A file's name can clash with a folder's.
-            with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
-                (self._scratch / name).parent.mkdir(parents=True, exist_ok=True)
-                (self._scratch / name).write_bytes(content)
+        write_files(self._scratch, files)
         return connection, pid
 
     def _fork(self) -> tuple[socket.socket, int]:
@@ -135,9 +138,7 @@ class Sandbox:
             ):
                 for entry in left:
                     entry.rename(Path(out, entry.name))
-        if code >= 0:
-            return f"its process exited with code {code}"
-        return f"its process ended with “{signal.strsignal(-code)}”"
+        return how_it_ended(code)
 
     def _kill(self) -> int:
         if self._process is None:

@@ -5,18 +5,26 @@ student's work is kept, in their order, since that decides which definition is t
 """
 
 import copy
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from optgrade.course.notebooks import CHECKS_CELL, Cell, Notebook, grade_id, index_of, inert, new_cell, role
+from optcourse.checking import PACKED_CHECKS
+from optgrade.course.notebooks import (
+    CHECKS_CELL,
+    Cell,
+    Notebook,
+    grade_id,
+    index_of,
+    inert,
+    new_cell,
+    role,
+    setup_cells,
+)
 
 from .definitions import defines
 from .notes import Doubt, Note, Repair
 from .reading import StudentCell
 from .written import Written, gather
-
-_PACKED_CHECKS = re.compile(r'(#.*\n)*oc\.load_checks\("""[\w+/=\s]*"""\)\s*')
 
 
 @dataclass
@@ -47,7 +55,7 @@ def rebuild(
     placed: dict[int, Cell] = {}
     counts: dict[int, int | None] = {}
     for k, student_cell in enumerate(theirs):
-        is_given = _words(student_cell.source) in given or _PACKED_CHECKS.fullmatch(student_cell.source)
+        is_given = _words(student_cell.source) in given or PACKED_CHECKS.fullmatch(student_cell.source)
         if k in owners:
             cell = placed[owners[k]] = copy.deepcopy(template[owners[k]])
             cells.append(cell)
@@ -65,7 +73,7 @@ def rebuild(
 
     if missing := _restore_missing(template, placed, cells):
         notes.append(Note(Repair.MISSING_CELLS, ", ".join(missing)))
-    for cell in reversed(_setup_cells(template, placed)):
+    for cell in [placed[index_of(setup, template)] for setup in reversed(setup_cells(released))]:
         first_code = next(k for k, other in enumerate(cells) if other["cell_type"] == "code")
         cells.insert(first_code, cells.pop(index_of(cell, cells)))
         counts[id(cell)] = -1
@@ -151,10 +159,3 @@ def _restore_missing(template: list[Cell], placed: dict[int, Cell], cells: list[
         elif index in placed:
             position = index_of(placed[index], cells)
     return [grade_id(template[index]) for index in missing]
-
-
-def _setup_cells(template: list[Cell], placed: dict[int, Cell]) -> list[Cell]:
-    """The locked code above the first answer, which runs first wherever the student has moved it."""
-    first_answer = next((k for k, cell in enumerate(template) if role(cell).get("solution")), 0)
-    above = (placed[index] for index in sorted(placed) if index < first_answer)
-    return [cell for cell in above if grade_id(cell) and cell["cell_type"] == "code"]

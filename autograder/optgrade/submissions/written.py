@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from optgrade.course.notebooks import Cell, grade_id, index_of, inert, is_marked_by_hand, role
+from optgrade.course.notebooks import FINAL_CELL, Cell, grade_id, index_of, inert, is_marked_by_hand, role
 from optgrade.course.syntax import statements
 
 from .definitions import definitions
@@ -65,10 +65,14 @@ def gather(
 
 
 def _run_from(cell: Cell, cells: list[Cell], among: set[int], step: int) -> list[Cell]:
-    """The unbroken run of these cells on one side of a cell, the nearest first."""
-    run, k = [], index_of(cell, cells) + step
-    while 0 <= k < len(cells) and id(cells[k]) in among:
-        run.append(cells[k])
+    """The unbroken run of these cells on one side of a cell, the nearest first.
+
+    The final check does not break it, since a student may well write at the very end of the notebook.
+    """
+    others = [other for other in cells if grade_id(other) != FINAL_CELL]
+    run, k = [], index_of(cell, others) + step
+    while 0 <= k < len(others) and id(others[k]) in among:
+        run.append(others[k])
         k += step
     return run
 

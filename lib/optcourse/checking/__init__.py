@@ -9,18 +9,30 @@ from .calls import Allowance, Sink, Watch, call_here, error_name, observe, own_t
 from .cases import Case, Check, Ending, Function, Kind, Mistake, Outcome, Suite
 from .evidence import PassedCheck
 from .judging import fault, judge, judge_here
-from .limits import MAX_MEMORY, no_new_processes
-from .packed import pack, unpack
+from .limits import MAX_MEMORY, ONE_THREAD, SESSION_MEMORY, no_new_processes
+from .packed import PACKED_CHECKS, pack, unpack
 from .plain import MAX_BYTES, decode, encode
 from .report import Hint, Report, State
-from .statements import bound_by, is_stub
+from .running.processes import how_it_ended, write_files
+from .running.redact import copy_library
+from .running.scoring import CellToRun, Scored, score
+from .running.searches import search_in
+from .running.serving import notebook_server, search_server, warm_up
+from .running.student import Unrunnable
+from .search.program import Program
+from .search.request import SearchRequest
+from .statements import bound_by, is_stub, parse
 
 __all__ = [
     "MAX_BYTES",
     "MAX_MEMORY",
+    "ONE_THREAD",
+    "PACKED_CHECKS",
+    "SESSION_MEMORY",
     "Allowance",
     "Answers",
     "Case",
+    "CellToRun",
     "Check",
     "Ending",
     "Function",
@@ -29,25 +41,38 @@ __all__ = [
     "Mistake",
     "Outcome",
     "PassedCheck",
+    "Program",
     "Reading",
     "Report",
+    "Scored",
+    "SearchRequest",
     "Sink",
     "State",
     "Suite",
     "TooSlow",
+    "Unrunnable",
     "Watch",
     "bound_by",
     "call_here",
+    "copy_library",
     "decode",
     "encode",
     "error_name",
     "fault",
+    "how_it_ended",
     "is_stub",
     "judge",
     "judge_here",
     "no_new_processes",
+    "notebook_server",
     "observe",
     "own_traceback",
     "pack",
+    "parse",
+    "score",
+    "search_in",
+    "search_server",
     "unpack",
+    "warm_up",
+    "write_files",
 ]

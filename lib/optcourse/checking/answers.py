@@ -35,6 +35,7 @@ class Reading:
 
     exercise: str
     definition: int
+    cell: int
     number: int
     at_self_check: bool
 
@@ -46,6 +47,7 @@ class _Claim:
     function: Callable[..., Any]
     rank: int
     definition: int
+    cell: int
     moments: list[Scope]
     wrapped: "_Claim | None" = None
 
@@ -81,7 +83,7 @@ class Answers:
     def written(self, name: str) -> bool:
         return name in self._claims and self._claims[name].rank > _IMPORTED
 
-    def after_statement(self, node: ast.stmt) -> None:
+    def after_statement(self, node: ast.stmt, cell: int) -> None:
         self._statements_run += 1
         if isinstance(node, ast.Import | ast.ImportFrom):
             for alias in node.names:
@@ -92,15 +94,15 @@ class Answers:
             function = self.scope.get(name)
             if callable(function) and function is not self._seen.get(name):
                 self._seen[name] = function
-                self._weigh_claim(name, function, node)
+                self._weigh_claim(name, function, node, cell)
 
-    def _weigh_claim(self, name: str, function: Callable[..., Any], node: ast.stmt) -> None:
+    def _weigh_claim(self, name: str, function: Callable[..., Any], node: ast.stmt, cell: int) -> None:
         rank, old = _rank(function, node, self.arities[name]), self._claims.get(name)
         if old and rank < old.rank:
             if rank == _STUB:
                 self.scope[name] = self._seen[name] = old.function
             return
-        claim = _Claim(function, rank, old.definition + 1 if old else 0, [self._ever | self.scope])
+        claim = _Claim(function, rank, old.definition + 1 if old else 0, cell, [self._ever | self.scope])
         # `armijo = partial(armijo, sigma=0.3)` may be an experiment, so the function under it still counts.
         if old and self.written(name) and isinstance(node, ast.Assign):
             claim.wrapped, claim.definition = old.wrapped or old, old.definition
@@ -124,7 +126,7 @@ class Answers:
             return []
         self._live_readings[name] += 1
         self._prepared.append(_Prepared(claim.function, held=claim.moments[0]))
-        return [Reading(name, claim.definition, len(self._prepared) - 1, at_self_check)]
+        return [Reading(name, claim.definition, claim.cell, len(self._prepared) - 1, at_self_check)]
 
     def at_the_end(self) -> list[Reading]:
         shadowed = self._ever.keys() & vars(builtins).keys()
@@ -139,7 +141,7 @@ class Answers:
                     names = self._ever | unshadowed | moment | others | {name: claim.function}
                     if self._is_new(name, claim, names):
                         self._prepared.append(_Prepared(claim.function, names))
-                        own.append(Reading(name, last.definition, len(self._prepared) - 1, False))
+                        own.append(Reading(name, last.definition, claim.cell, len(self._prepared) - 1, False))
             readings += own[:MAX_FINAL_READINGS]
         return readings
 

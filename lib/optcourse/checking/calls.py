@@ -73,7 +73,7 @@ class Watch:
 def own_traceback(error: BaseException) -> str:
     """Format the part of a traceback that lies in the student's own code."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(_NOT_THEIRS)]
-    frames = [f for f in frames if not {"runner", "site-packages"} & set(Path(f.filename).parts)]
+    frames = [f for f in frames if "site-packages" not in Path(f.filename).parts]
     return "".join(f"line {f.lineno}, in {f.name}:\n    {(f.line or '')[:200]}\n" for f in frames[-4:])
 
 
@@ -97,7 +97,9 @@ def ending_of(call: Callable[[], Any], where: Callable[[BaseException], str] = o
     except TooSlow as error:
         return Outcome(Ending.TOO_SLOW, detail=str(error), traceback=where(error))
     except (Exception, SystemExit) as error:
-        outcome = Outcome(Ending.RAISED, error=error_name(error), detail=str(error)[:400], traceback=where(error))
+        outcome = Outcome(
+            Ending.RAISED, error=error_name(error), detail=str(error)[:400], traceback=where(error)
+        )
         outcome.refused = isinstance(error, ValueError) and _on_purpose(error)
         return outcome
     try:

@@ -177,8 +177,8 @@ class Check:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Check":
-        cases = {part: [Case(**case) for case in data.get(part, [])] for part in ("cases", "probes")}
-        return cls(**data | cases)
+        cases, probes = ([Case(**case) for case in data.get(part, [])] for part in ("cases", "probes"))
+        return cls(data["name"], data["weight"], data["kind"], cases, probes)
 
 
 @dataclass

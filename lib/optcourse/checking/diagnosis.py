@@ -64,7 +64,11 @@ def _whole(fits: list[_Fit]) -> list[_Fit]:
     """
     whole = [fit for fit in fits if fit.alike == fit.evidence]
     widest = [fit for fit in whole if not any(fit.evidence < other.evidence for other in whole)]
-    return [fit for fit in widest if not any(fit.evidence & other.evidence for other in widest if other is not fit)]
+    return [
+        fit
+        for fit in widest
+        if not any(fit.evidence & other.evidence for other in widest if other is not fit)
+    ]
 
 
 def _pair(suite: Suite, outcomes: Mapping[str, Outcome], wrong: set[str], fits: list[_Fit]) -> list[_Fit]:
@@ -98,12 +102,17 @@ def _combines(suite: Suite, key: str, theirs: Outcome, first: Outcome, second: O
     """Say whether the answer's error is the sum of the two mistakes' errors, or their product."""
     right = flattened(decode(suite.case_at(key)[1].expected))
     got, a, b = (flattened(decode(outcome.value)) for outcome in (theirs, first, second))
-    if any(part is None or part.shape != np.shape(right) or not np.isfinite(part).all() for part in (right, got, a, b)):
+    if any(
+        part is None or part.shape != np.shape(right) or not np.isfinite(part).all()
+        for part in (right, got, a, b)
+    ):
         return False
     if any(_near(got, single, suite) for single in (a, b)):
         return False
     with np.errstate(all="ignore"):
-        return _near(got, a + b - right, suite) or _near(got, np.where(right == 0, a + b, a * b / right), suite)
+        return _near(got, a + b - right, suite) or _near(
+            got, np.where(right == 0, a + b, a * b / right), suite
+        )
 
 
 def _near(got: Any, known: Any, suite: Suite) -> bool:

@@ -16,7 +16,9 @@ _BLANK = "Replace `raise NotImplementedError()` with your code, and run its cell
 _UNFINISHED = (Ending.TOO_SLOW, Ending.CRASHED, Ending.CUT_SHORT)
 
 
-def judge(suite: Suite, call: Callable[[Case], Outcome], probe: Callable[[Case], Outcome] | None = None) -> Report:
+def judge(
+    suite: Suite, call: Callable[[Case], Outcome], probe: Callable[[Case], Outcome] | None = None
+) -> Report:
     """Run the cases. A check passes when all its cases do, and points need a right value somewhere.
 
     After a failure, and once the verdicts are settled, `probe` runs the probes.
@@ -86,6 +88,7 @@ def _explain(
 
     mistakes = diagnose(suite, known, wrong)
     report.hints = [Hint.of(mistake) for mistake in mistakes]
+    report.explained = all(any(key in mistake.wrong for mistake in mistakes) for key in wrong)
     showing_the_mistake = [key for key in counted if mistakes and key in mistakes[0].wrong]
     key = most_telling(suite, showing_the_mistake or counted)
     report.example = example(suite, key, outcomes[key], faults[key])

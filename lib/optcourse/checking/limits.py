@@ -14,6 +14,7 @@ from .._deadline import deadline
 from .plain import MAX_BYTES, NotPlain, decode, encode
 
 MAX_MEMORY = 2**30
+SESSION_MEMORY = MAX_MEMORY + 256 * 2**20  # What an answer may use, and Python with its libraries.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 _STARTS_A_PROCESS = {"os.fork", "os.forkpty", "os.exec", "os.posix_spawn", "os.system", "subprocess.Popen"}

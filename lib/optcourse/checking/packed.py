@@ -1,27 +1,52 @@
-"""Suites as the text that a released notebook carries: zlib-compressed JSON, in base 64."""
+"""What a released notebook carries for its self-checks, as text: zlib-compressed JSON, in base 64."""
 
 import json
+import re
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from .cases import Suite
 
 _FORMAT = 2
+# The whole of the cell that carries them, in either format.
+PACKED_CHECKS = re.compile(r'(?:#.*\n|import optcourse as oc\n+)*oc\.load_checks\("""([\w+/=\s]*)"""\)\s*')
 
 
-def pack(suites: Iterable[Suite]) -> str:
-    stored = {"format": _FORMAT, "suites": [suite.to_json() for suite in suites]}
+@dataclass
+class Packed:
+    """`points` are by exercise, and `setup` has the locked cells that run first. Format 1 has neither."""
+
+    suites: list[Suite]
+    points: dict[str, float]
+    setup: list[str]
+
+    @classmethod
+    def read(cls, text: str) -> "Packed":
+        try:
+            stored = json.loads(zlib.decompress(b64decode(text)))
+        except (ValueError, zlib.error):
+            raise ValueError(
+                "This cell was changed. Copy it again from the notebook that you were given."
+            ) from None
+        if stored["format"] > _FORMAT:
+            raise ValueError("This assignment needs a newer optcourse. Install the one that came with it.")
+        suites = [Suite.from_json(suite) for suite in stored["suites"]]
+        return cls(suites, stored.get("points", {}), stored.get("setup", []))
+
+
+def pack(
+    suites: Iterable[Suite], points: Mapping[str, float] | None = None, setup: Sequence[str] = ()
+) -> str:
+    stored = {
+        "format": _FORMAT,
+        "suites": [suite.to_json() for suite in suites],
+        "points": dict(points or {}),
+        "setup": list(setup),
+    }
     return b64encode(zlib.compress(json.dumps(stored).encode(), 9)).decode()
 
 
 def unpack(packed: str) -> list[Suite]:
-    try:
-        stored = json.loads(zlib.decompress(b64decode(packed)))
-    except (ValueError, zlib.error):
-        raise ValueError(
-            "This cell was changed. Copy it again from the notebook that you were given."
-        ) from None
-    if stored["format"] > _FORMAT:
-        raise ValueError("This assignment needs a newer optcourse. Install the one that came with it.")
-    return [Suite.from_json(suite) for suite in stored["suites"]]
+    return Packed.read(packed).suites

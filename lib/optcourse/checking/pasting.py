@@ -83,4 +83,6 @@ def _array(array: np.ndarray) -> str:
 
 
 def _wrapped(numbers: str) -> str:
-    return textwrap.fill(numbers, _WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 5, break_on_hyphens=False)
+    return textwrap.fill(
+        numbers, _WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 5, break_on_hyphens=False
+    )

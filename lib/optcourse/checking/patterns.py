@@ -17,7 +17,12 @@ from .plain import close, decode, numbers
 _ORDINALS = ("first", "second", "third", "fourth")
 _MULTIPLES = {-1.0: "has the wrong sign", 2.0: "is twice the right value", 0.5: "is half the right value"}
 _FORMULAS: dict[str, Any] = {"square": np.square, "square root": np.sqrt, "reciprocal": np.reciprocal}
-_OPERATIONS: dict[str, Any] = {"times": np.multiply, "divided by": np.divide, "plus": np.add, "minus": np.subtract}
+_OPERATIONS: dict[str, Any] = {
+    "times": np.multiply,
+    "divided by": np.divide,
+    "plus": np.add,
+    "minus": np.subtract,
+}
 _FEWEST_FOR_A_LAW = 3  # Different right values, on which a constant factor or offset must show.
 
 
@@ -39,7 +44,9 @@ def patterns(suite: Suite, outcomes: Mapping[str, Outcome], wrong: Collection[st
     for key in failed[Kind.VALUE]:
         if outcomes[key].ended == Ending.RETURNED and outcomes[key].value is not None:
             case = suite.case_at(key)[1]
-            pairs[key] = _Pair(decode(outcomes[key].value), decode(case.expected), case.named(suite.parameters))
+            pairs[key] = _Pair(
+                decode(outcomes[key].value), decode(case.expected), case.named(suite.parameters)
+            )
     if pairs:
         with np.errstate(all="ignore"):
             found += _on_values(suite, pairs, shown)[:1]
@@ -80,7 +87,9 @@ def _by_part(pairs: list[_Pair], suite: Suite) -> str:
     if not all(isinstance(p.expected, tuple) and isinstance(p.got, tuple | list) for p in pairs):
         return ""
     count = len(pairs[0].expected)
-    if not 2 <= count <= len(_ORDINALS) or any(len(p.got) != count or len(p.expected) != count for p in pairs):
+    if not 2 <= count <= len(_ORDINALS) or any(
+        len(p.got) != count or len(p.expected) != count for p in pairs
+    ):
         return ""
     parts = [[_Pair(p.got[k], p.expected[k], p.arguments) for p in pairs] for k in range(count)]
     wrong = [k for k, part in enumerate(parts) if not all(_same(p.got, p.expected, suite) for p in part)]
@@ -113,7 +122,11 @@ def _rearrangements(pair: _Pair, suite: Suite) -> Iterator[str]:
         if a.ndim != b.ndim and a.size == b.size and _same(a.ravel(), b.ravel(), suite):
             yield f"has the right numbers, but in {a.ndim} dimension{'s' * (a.ndim > 1)} and not {b.ndim}"
         if a.shape == b.shape and b.ndim == 2 and len(a) > 1 and (a == a[0]).all():
-            yield "has parts that are all equal" if isinstance(expected, tuple) else "has rows that are all equal"
+            yield (
+                "has parts that are all equal"
+                if isinstance(expected, tuple)
+                else "has rows that are all equal"
+            )
     piece = "character" if isinstance(expected, str) else "row" if b is not None and b.ndim > 1 else "entry"
     if len(got) == len(expected) - 1:
         if _same(got, expected[1:], suite):

@@ -113,7 +113,10 @@ class Example:
 
 @dataclass
 class Report:
-    """`errors` names the exceptions that the answer raised where it should not have."""
+    """`errors` names the exceptions that the answer raised where it should not have.
+
+    `explained` says that the hints account for every failing case.
+    """
 
     name: str
     state: State
@@ -123,6 +126,7 @@ class Report:
     example: Example | None = None
     fails_a_visible_case: bool = False
     errors: list[str] = field(default_factory=list)
+    explained: bool = False
     patterns: list[str] = field(default_factory=list)
     pointers: list[Pointer] = field(default_factory=list)
 

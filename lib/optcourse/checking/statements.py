@@ -1,6 +1,18 @@
 """What a top-level statement of a notebook defines."""
 
 import ast
+import threading
+import warnings
+
+# Up to Python 3.11.7, two threads inside ast.parse can make each other raise SystemError.
+_one_at_a_time = threading.Lock()
+
+
+def parse(source: str) -> ast.Module:
+    """Parse from any thread, and without Python's warnings about the code."""
+    with _one_at_a_time, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(source)
 
 
 def is_stub(node: ast.AST) -> bool:

@@ -6,16 +6,17 @@ import pytest
 
 import optcourse as oc
 from classroom import ACCEPTS_NAN, REPOSITORY, RIGHT
-from optcourse.checking import limits
+from optcourse.checking import limits, pack
 from optgrade.course.folder import Course
-from optgrade.exercises.suites import pack_visible
+from optgrade.exercises.loading import load_exercises
+from optgrade.exercises.suites import build
 from optgrade.publishing.verify import define
 from situations import first_line
 
 
 @pytest.fixture(scope="module")
 def packed():
-    return pack_visible(Course(REPOSITORY / "assignments"), ["armijo"])
+    return pack(build(load_exercises(Course(REPOSITORY / "assignments"), ["armijo"]), None))
 
 
 @pytest.fixture

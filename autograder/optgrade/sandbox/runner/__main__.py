@@ -15,12 +15,10 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import NoReturn
 
-from optcourse.checking import no_new_processes
+from optcourse.checking import no_new_processes, notebook_server, search_server, warm_up
 
 from . import confine, landlock, seccomp
-from .messages import Startup
-from .session import Session
-from .shell import Shell
+from .startup import Startup
 
 
 def _session(connection: socket.socket, settings: Startup) -> NoReturn:
@@ -30,15 +28,15 @@ def _session(connection: socket.socket, settings: Startup) -> NoReturn:
         confine.limit_resources(settings.memory)
         if settings.nobody:
             confine.become_nobody()
-        shell = Shell.instance()
-        shell.open_event_loop()  # It needs a pair of sockets, which the filter would refuse.
+        # A notebook's event loop needs a pair of sockets, which the filter would refuse.
+        serve = search_server() if settings.searching else notebook_server()
         if settings.seccomp:
             seccomp.install()
         silence = os.open(os.devnull, os.O_WRONLY)
         os.dup2(silence, 2)
         connection.send(b"!")
         with nullcontext() if settings.seccomp else no_new_processes():
-            Session(connection, shell).serve()
+            serve(connection)
     except Exception:
         sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
     finally:
@@ -70,7 +68,7 @@ def main() -> None:
         with suppress(ImportError):
             importlib.import_module(name)
     if settings.fork:
-        Shell.instance().warm_up()
+        warm_up(settings.searching)
     if settings.landlock:
         landlock.restrict(settings.readable, settings.listable, settings.scratch)
     if settings.fork:

@@ -1,21 +1,16 @@
-"""Carry out the search that is asked for in the working folder, and write what it finds."""
+"""Carry out the search that the first file asks for, and write what it finds into the second."""
 
+import json
 import os
 import sys
-import warnings
-from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 
-from .request import FILE_NAME, SearchRequest, encode_finding
+from .request import SearchRequest
 from .searching import search
 
-
-def answer_request(write: Callable[[bytes], object]) -> None:
-    warnings.simplefilter("ignore")
-    request = SearchRequest.decode(Path(FILE_NAME).read_bytes())
-    write(encode_finding(search(request.program, request.suite, request.seconds)))
-
-
 if __name__ == "__main__":
-    answer_request(Path(sys.argv[1]).write_bytes)
+    asked, answer = map(Path, sys.argv[1:])
+    finding = search(SearchRequest.from_json(json.loads(asked.read_bytes())))
+    answer.write_text(json.dumps(["Finding", asdict(finding)]), encoding="utf-8")
     os._exit(0)  # The student's code may have left a thread.

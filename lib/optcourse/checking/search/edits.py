@@ -44,7 +44,7 @@ class Topic(StrEnum):
 
 @dataclass(eq=False)
 class Edit:
-    """`cost` is about minus the logarithm of the chance that this is the slip. `node` must run for it to matter.
+    """`cost` is about −log of the chance that this is the slip. The edit matters only where `node` runs.
 
     Edits with one `family` mend the same slip in different places, so they are also tried all at once.
     """

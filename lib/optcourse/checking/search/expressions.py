@@ -61,7 +61,11 @@ def _family(old: ast.expr, new: ast.expr) -> object:
         case ast.Compare(), ast.Compare():
             return frozenset(str(list(map(type, node.ops))) for node in (old, new))
         case ast.Call(), ast.Call():
-            return frozenset([called(old, [])[0], called(new, [])[0]]), tuple(k.arg for k in new.keywords), len(new.args)
+            return (
+                frozenset([called(old, [])[0], called(new, [])[0]]),
+                tuple(k.arg for k in new.keywords),
+                len(new.args),
+            )
     return None
 
 
@@ -81,7 +85,11 @@ def _options(site: Site, profile: Profile, constants: list[Any]) -> Iterator[Opt
         if len(node.ops) > 1:
             strict = all(isinstance(op, ast.Lt | ast.Gt) for op in node.ops)
             if strict or all(isinstance(op, ast.LtE | ast.GtE) for op in node.ops):
-                yield 1.2, Topic.COMPARISON, _with(node, ops=[_COMPARISONS[type(op)][0][1]() for op in node.ops])
+                yield (
+                    1.2,
+                    Topic.COMPARISON,
+                    _with(node, ops=[_COMPARISONS[type(op)][0][1]() for op in node.ops]),
+                )
     elif isinstance(node, ast.Call):
         yield from _calls(site, node, profile)
     elif isinstance(node, ast.BinOp) and isinstance(call := node.left, ast.Call) and call.args:
@@ -90,7 +98,10 @@ def _options(site: Site, profile: Profile, constants: list[Any]) -> Iterator[Opt
         for name in site.names if site.is_read and isinstance(site.parent, ast.Return) else ():
             yield 3.4, Topic.RESULT, _with(node, elts=[*node.elts, _expression(name)])
         has_an_unread = any(isinstance(e, ast.Name) and e.id in profile.layout.unread for e in node.elts)
-        yield from ((0.4 if has_an_unread else 1.6, Topic.ORDER, _with(node, elts=elts)) for elts in _reordered(node.elts))
+        yield from (
+            (0.4 if has_an_unread else 1.6, Topic.ORDER, _with(node, elts=elts))
+            for elts in _reordered(node.elts)
+        )
         if site.is_read and len(node.elts) > 1:
             yield from ((3, Topic.EXTRA, _with(node, elts=elts)) for elts in _one_fewer(node.elts))
     elif isinstance(node, ast.BoolOp) and len(node.values) > 2:
@@ -172,26 +183,26 @@ def _variables(site: Site, profile: Profile) -> Iterator[Option]:
     sort = profile.sort(node)
     if isinstance(node, ast.Name) and site.field == "func":
         sort = Sort.FUNCTION
-    if sort == Sort.MODULE or (isinstance(node, ast.Name) and site.field == "func" and node.id not in site.names):
+    if sort == Sort.MODULE or (
+        isinstance(node, ast.Name) and site.field == "func" and node.id not in site.names
+    ):
         return
     for alike in (Sort.NUMBER, Sort.LIST | Sort.VECTOR | Sort.TUPLE):
         if sort & alike:
             sort |= alike
+    is_one_number = isinstance(node, ast.Constant | ast.Name) and site.is_read and sort & Sort.NUMBER
     for name in site.names:
-        if isinstance(node, ast.Name) and name == node.id:
-            continue
-        if isinstance(node, ast.Name):
-            cost = (2 if site.is_read else 3) if profile.may_be(name, sort) else 5
-        elif profile.may_be(name, sort):
-            cost = 3 if isinstance(node, ast.Constant) else 4.2
+        if is_one_number and profile.may_be(name, Sort.VECTOR | Sort.LIST):
+            yield 4.5, Topic.VALUE, _expression(f"{name}[0]")
+            yield 4.5, Topic.VALUE, _expression(f"_len({name})")
+        if isinstance(node, ast.Name) and name != node.id:
+            cost = (2.0 if site.is_read else 3.0) if profile.may_be(name, sort) else 5.0
+        elif not isinstance(node, ast.Name) and profile.may_be(name, sort):
+            cost = 3.0 if isinstance(node, ast.Constant) else 4.2
         else:
             continue
         cost += 0.02 * len(site.names) - 1.5 * (name in layout.unread)
         yield cost, Topic.NAME, ast.Name(name, getattr(node, "ctx", ast.Load()))
-        if isinstance(node, ast.Constant | ast.Name) and site.is_read and sort & Sort.NUMBER:
-            if profile.may_be(name, Sort.VECTOR | Sort.LIST):
-                yield 4.5, Topic.VALUE, _expression(f"{name}[0]")
-                yield 4.5, Topic.VALUE, _expression(f"_len({name})")
 
 
 def _calls(site: Site, call: ast.Call, profile: Profile) -> Iterator[Option]:
@@ -217,7 +228,9 @@ def _calls(site: Site, call: ast.Call, profile: Profile) -> Iterator[Option]:
     yield from ((2, Topic.ORDER, _with(call, args=other)) for other in _reordered(call.args))
     yield from ((2.4, Topic.EXTRA, arg) for arg in args[:3] if not isinstance(arg, ast.Starred))
     yield from ((3, Topic.ARGUMENTS, _with(call, args=other)) for other in _one_fewer(call.args))
-    yield from ((2, _topic_of(k), _with(call, keywords=ks)) for k, ks in zip(call.keywords, _one_fewer(call.keywords)))
+    yield from (
+        (2, _topic_of(k), _with(call, keywords=ks)) for k, ks in zip(call.keywords, _one_fewer(call.keywords))
+    )
     for choices, takers in KEYWORDS.items():
         for choice in choices.split(" ; ") if name in takers.split() else ():
             key, value = choice.split("=")

@@ -47,7 +47,9 @@ class Finding:
             promise = "A small change here passes the checks."
         advice = {line: f"Check {topics[line]}. {promise}" for line in sorted(topics)[:MAX_POINTERS]}
         for spot in self.instead[:1]:
-            advice.setdefault(spot.line, f"Or check {spot.topic} here. A small change on either line would do.")
+            advice.setdefault(
+                spot.line, f"Or check {spot.topic} here. A small change on either line would do."
+            )
         for line in filter(lines.__contains__, advice):
             number, code = lines[line]
             report.pointers.append(Pointer(number, code.strip()[:200], advice[line]))

@@ -114,7 +114,9 @@ class Profile:
                 profile.reached[sites[index].node].add(key)
                 profile.reached[sites[index].statement].add(key)
             begun.clear()
-        profile._sorts |= {node.name: Sort.FUNCTION for node in tree.body if isinstance(node, ast.FunctionDef)}
+        profile._sorts |= {
+            node.name: Sort.FUNCTION for node in tree.body if isinstance(node, ast.FunctionDef)
+        }
         for (index, _, _), value in examples.items():
             profile._learn(sites[index].node, value)
             statement = sites[index].statement

@@ -2,12 +2,11 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..statements import is_stub
+from ..statements import is_stub, parse
 
 MAX_LINES = 400  # Of all the statements that an answer needs. Past this, no line is looked for.
 
@@ -47,7 +46,9 @@ class Program:
         if not needed:
             return None
         needed |= {k for k, (_, node) in enumerate(statements) if "*" in _names_bound(node)}
-        imports_first = sorted(needed, key=lambda k: (not isinstance(statements[k][1], ast.Import | ast.ImportFrom), k))
+        imports_first = sorted(
+            needed, key=lambda k: (not isinstance(statements[k][1], ast.Import | ast.ImportFrom), k)
+        )
         pieces = [_piece(*statements[k]) for k in imports_first]
         too_long = sum(piece.source.count("\n") + 1 for piece in pieces) > MAX_LINES
         return None if too_long else cls(entry, pieces)
@@ -60,17 +61,13 @@ class Program:
         return "\n".join(piece.source for piece in self.pieces)
 
 
-def parse(source: str) -> ast.Module:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return ast.parse(source)
-
-
 @lru_cache(maxsize=2000)
 def _statements(cell: str) -> list[ast.stmt]:
     for source in (cell, _MAGIC.sub(r"\1pass", cell)):
         try:
-            return [node for node in parse(source).body if isinstance(node, _DEFINITIONS) and not is_stub(node)]
+            return [
+                node for node in parse(source).body if isinstance(node, _DEFINITIONS) and not is_stub(node)
+            ]
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
     return []
@@ -108,4 +105,6 @@ def _names_read(node: ast.stmt) -> set[str]:
 
 
 def _names(node: ast.AST, context: type) -> Iterator[str]:
-    return (part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, context))
+    return (
+        part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, context)
+    )

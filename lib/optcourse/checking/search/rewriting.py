@@ -32,7 +32,7 @@ class _Rule:
 
 
 @cache
-def _rules() -> dict[type, list[_Rule]]:
+def parsed_rules() -> dict[type, list[_Rule]]:
     """The rules, by the class of node that they match. Those under `ast.Name` match any."""
     by_class = defaultdict(list)
     for topic, rows in RULES.items():
@@ -48,7 +48,7 @@ def _rules() -> dict[type, list[_Rule]]:
 
 @cache
 def _rules_for_any(sort: Sort) -> list[_Rule]:
-    return [rule for rule in _rules()[ast.Name] if overlap(sort, LETTERS[ast.unparse(rule.pattern)])]
+    return [rule for rule in parsed_rules()[ast.Name] if overlap(sort, LETTERS[ast.unparse(rule.pattern)])]
 
 
 def rewrites(profile: Profile) -> Iterator[Edit]:
@@ -58,12 +58,14 @@ def rewrites(profile: Profile) -> Iterator[Edit]:
         fitting = [[name for name in in_scope if profile.may_be(name, WORDS[word])] for word in words]
         ways = list(islice(product(*fitting), _MAX_WAYS))
         guessing = 0.25 * math.log(len(ways) or 1)
-        return [(way, guessing - _UNREAD_BONUS * bool(profile.layout.unread.intersection(way))) for way in ways]
+        return [
+            (way, guessing - _UNREAD_BONUS * bool(profile.layout.unread.intersection(way))) for way in ways
+        ]
 
     for site in profile.layout.sites:
         if not site.is_a_value:
             continue
-        specific = [] if isinstance(site.node, ast.Name) else _rules().get(type(site.node), [])
+        specific = [] if isinstance(site.node, ast.Name) else parsed_rules().get(type(site.node), [])
         is_open = not isinstance(site.node, ast.Constant) and profile.reached.get(site.node)
         general = _rules_for_any(profile.sort(site.node)) if is_open else []
         in_scope, lines = tuple(site.names), (site.node.lineno,)
@@ -72,7 +74,9 @@ def rewrites(profile: Profile) -> Iterator[Edit]:
             if _matches(rule.pattern, site.node, bound, profile, site) and not _same_further_out(rule, site):
                 for names, surcharge in choices(rule.words, in_scope):
                     # What is missing from a value can be added where it is made or where it is used.
-                    surcharge += 0.2 * (isinstance(site.parent, ast.Assign) and isinstance(rule.pattern, ast.Name))
+                    surcharge += 0.2 * (
+                        isinstance(site.parent, ast.Assign) and isinstance(rule.pattern, ast.Name)
+                    )
                     changes = partial(_changes, site, rule.replacement, bound, names)
                     yield Edit(rule.cost + surcharge, rule.topic, site.node, changes, lines, (rule, names))
 
@@ -86,23 +90,35 @@ def _matches(pattern: Any, node: Any, bound: Bound, profile: Profile, site: Site
         return False
     if isinstance(pattern, ast.Call) and isinstance(pattern.func, ast.Name):
         name, args = called(node, site.names)
-        return name == pattern.func.id and not node.keywords and _matches(pattern.args, args, bound, profile, site)
+        return (
+            name == pattern.func.id
+            and not node.keywords
+            and _matches(pattern.args, args, bound, profile, site)
+        )
     if isinstance(pattern, list):
-        return len(pattern) == len(node) and all(_matches(*pair, bound, profile, site) for pair in zip(pattern, node))
+        return len(pattern) == len(node) and all(
+            _matches(*pair, bound, profile, site) for pair in zip(pattern, node)
+        )
     if isinstance(pattern, ast.AST):
-        return all(_matches(getattr(pattern, f), getattr(node, f), bound, profile, site) for f in pattern._fields)
+        return all(
+            _matches(getattr(pattern, f), getattr(node, f), bound, profile, site) for f in pattern._fields
+        )
     return bool(pattern == node)
 
 
 def _same_further_out(rule: _Rule, site: Site) -> bool:
-    """A factor on any part of a product is a factor on the whole, so it is tried once. So is a term of a sum."""
+    """A factor on part of a product is a factor on the whole, so it is tried once. So is a term of a sum."""
     if not isinstance(rule.pattern, ast.Name) or not isinstance(site.parent, ast.BinOp | ast.UnaryOp):
         return False
     match rule.replacement:
-        case ast.UnaryOp(op=ast.USub()) | ast.BinOp(ast.Name(), ast.Mult() | ast.Div(), ast.Constant() | ast.Name(id="number")):
+        case ast.UnaryOp(op=ast.USub()) | ast.BinOp(
+            ast.Name(), ast.Mult() | ast.Div(), ast.Constant() | ast.Name(id="number")
+        ):
             is_a_negation = isinstance(rule.replacement, ast.UnaryOp)
             in_a_product = isinstance(site.parent.op, ast.Mult | ast.Div | ast.MatMult | ast.USub)
-            return in_a_product or (is_a_negation and site.field == "right" and isinstance(site.parent.op, ast.Add | ast.Sub))
+            return in_a_product or (
+                is_a_negation and site.field == "right" and isinstance(site.parent.op, ast.Add | ast.Sub)
+            )
         case ast.BinOp(ast.Name(), ast.Add() | ast.Sub()):
             return isinstance(site.parent.op, ast.Add | ast.Sub)
     return False
@@ -124,5 +140,7 @@ def _filled(template: Any, bound: Bound, names: Iterator[str]) -> Any:
     if isinstance(template, list):
         return [_filled(item, bound, names) for item in template]
     if isinstance(template, ast.AST):
-        return type(template)(**{field: _filled(value, bound, names) for field, value in ast.iter_fields(template)})
+        return type(template)(
+            **{field: _filled(value, bound, names) for field, value in ast.iter_fields(template)}
+        )
     return template

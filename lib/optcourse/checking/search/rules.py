@@ -1,8 +1,8 @@
 """Slips that people make in Python and NumPy, as rewrites of one expression. None is about any one exercise.
 
 A rule is "what is there -> what to try ; or this", with a cost that is higher for a rarer slip. A capital
-letter stands for any expression of its sort in `LETTERS`, and a word in `WORDS` for each variable of its sort.
-On the left, `sum(V)` also stands for `np.sum(V)` and `V.sum()`.
+letter stands for any expression of its sort in `LETTERS`, and a word in `WORDS` for each variable of its
+sort. On the left, `sum(V)` also stands for `np.sum(V)` and `V.sum()`.
 """
 
 from .edits import Topic

@@ -4,6 +4,7 @@ import ast
 import gc
 import heapq
 import time
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -12,12 +13,14 @@ from typing import Any
 
 from ..cases import Ending, Kind, Suite
 from ..diagnosis import diagnose
+from ..statements import parse
 from .edits import Change, Edit, Topic, applied
 from .expressions import expression_edits
 from .findings import Finding, Spot
 from .nearness import Nearness, words_in
 from .profiling import Profile
-from .program import Program, parse
+from .program import Program
+from .request import SearchRequest
 from .rewriting import rewrites
 from .statements import statement_edits
 from .trials import Bench, Trial
@@ -50,10 +53,11 @@ class _Version:
         return [key for key, trial in self.trials.items() if not trial.passed]
 
 
-def search(program: Program, suite: Suite, seconds: float) -> Finding:
-    """`seconds` is processor time."""
-    gc.disable()  # The process is about to end, and collecting among so many nodes would take much of its time.
-    return _Search(program, suite, seconds).run()
+def search(request: SearchRequest) -> Finding:
+    """This takes over the process's output, timer and tracing."""
+    warnings.simplefilter("ignore")
+    gc.disable()  # The process ends soon, and collecting among so many nodes is slow.
+    return _Search(request.program, request.suite, request.seconds).run()
 
 
 class _Search:
@@ -84,7 +88,9 @@ class _Search:
         """A slip can often be made up for further on. If another line is about as likely, name both."""
         first = self._best
         rest = self._root.further[self._root.further.index(found) + 1 :]
-        rivals = [e for e in rest if e.cost <= found.cost + _ABOUT_AS_LIKELY and e.lines[0] not in found.lines]
+        rivals = [
+            e for e in rest if e.cost <= found.cost + _ABOUT_AS_LIKELY and e.lines[0] not in found.lines
+        ]
         for edit in rivals[:_MAX_RIVALS]:
             if time.process_time() > self._stop_at:
                 break
@@ -123,7 +129,9 @@ class _Search:
 
     def _targets(self, version: _Version) -> list[str]:
         """The failing cases to mend first, the quickest first. Wrong values come before all else."""
-        failing = sorted(version.failing, key=lambda key: (min(version.trials[key].lines_run, 1000), self._size[key]))
+        failing = sorted(
+            version.failing, key=lambda key: (min(version.trials[key].lines_run, 1000), self._size[key])
+        )
         return [key for key in failing if self._bench.cases[key][0].kind == Kind.VALUE] or failing
 
     def _samples(self, version: _Version, edit: Edit) -> list[str]:
@@ -158,15 +166,22 @@ class _Search:
             had_an_effect = new.trials[key].signature != version.trials[key].signature
             if new.trials[key].outcome.ended == Ending.TOO_SLOW or (had_an_effect and edit.cost > _LIKELY):
                 break
-        key = next((k for k in new.trials if new.trials[k].signature != version.trials[k].signature), samples[0])
+        key = next(
+            (k for k in new.trials if new.trials[k].signature != version.trials[k].signature), samples[0]
+        )
         if new.trials[key].outcome.ended != Ending.TOO_SLOW:
             self._follow_if_promising(version, new, key)
         elif not patient:
-            may_be_a_cap = edit.topic == Topic.CONSTANT and version.trials[key].outcome.ended == Ending.RETURNED
-            self._later(new.cost + (1 if may_be_a_cap else _OUT_OF_LINES), lambda: self._try(version, edit, patient=True))
+            may_be_a_cap = (
+                edit.topic == Topic.CONSTANT and version.trials[key].outcome.ended == Ending.RETURNED
+            )
+            self._later(
+                new.cost + (1 if may_be_a_cap else _OUT_OF_LINES),
+                lambda: self._try(version, edit, patient=True),
+            )
 
     def _budget(self, before: Trial, patient: bool) -> int:
-        """Wrong code may stop too early, or run on to a cap, so the cases that it passes are the better guide."""
+        """Wrong code may stop too early, or run on to a cap, so the cases that it passes are the guide."""
         needed = 0 if before.outcome.ended == Ending.TOO_SLOW else before.lines_run
         if patient:
             return max(_GENEROUS // 2, 3 * needed, 3 * self._usual_lines)
@@ -199,12 +214,16 @@ class _Search:
         new.trials = old.trials | new.trials
         if before.outcome.ended != Ending.RETURNED:
             if after.outcome.ended == Ending.RETURNED or after.error_line > before.error_line > 0:
-                new.cost += _AFTER_AN_ERROR + (not self._nearness.is_nearer(key, after.outcome, before.outcome))
+                new.cost += _AFTER_AN_ERROR + (
+                    not self._nearness.is_nearer(key, after.outcome, before.outcome)
+                )
                 self._later(new.cost + 1, lambda: self._open(new))
             return
         if after.outcome.ended != Ending.RETURNED:
             return
-        if self._nearness.is_a_known_mistake(key, after.outcome) or self._nearness.is_nearer(key, after.outcome, before.outcome):
+        if self._nearness.is_a_known_mistake(key, after.outcome) or self._nearness.is_nearer(
+            key, after.outcome, before.outcome
+        ):
             new.cost += _AFTER_COMING_NEARER
             self._later(new.cost + 1, lambda: self._open(new))
         else:
@@ -228,14 +247,23 @@ class _Search:
             return finding
         edits = best.edits
         if finding.mends_all and len(edits) > 1:
-            halves = [self._outcomes([c for other in edits if other is not edit for c in other.changes()]) for edit in edits]
-            edits = [edit for edit, half in zip(edits, halves) if not half or not all(t.passed for t in half.values())] or edits
+            halves = [
+                self._outcomes([c for other in edits if other is not edit for c in other.changes()])
+                for edit in edits
+            ]
+            edits = [
+                edit
+                for edit, half in zip(edits, halves)
+                if not half or not all(t.passed for t in half.values())
+            ] or edits
             for half in halves:
                 outcomes = {key: trial.outcome for key, trial in half.items()}
                 wrong = [key for key, trial in half.items() if not trial.passed]
                 finding.mistakes += [m.name for m in diagnose(self._bench.suite, outcomes, wrong)]
         finding.spots = [Spot(line, edit.topic) for edit in edits for line in edit.lines]
-        finding.instead = [Spot(edit.lines[0], edit.topic) for edit in self._others if len(finding.spots) == 1]
+        finding.instead = [
+            Spot(edit.lines[0], edit.topic) for edit in self._others if len(finding.spots) == 1
+        ]
         return finding
 
     def _mends_a_check(self, version: _Version) -> bool:
@@ -283,6 +311,10 @@ def _ranked(edits: list[Edit], version: _Version, targets: list[str]) -> list[Ed
             missed = len(wanted - reached) / len(wanted) if reached else 0.0
             innocent = len(passing & reached) / len(passing) if passing and reached else 1.0
             surcharges[edit.node] = 1.5 * missed - 0.8 * (1 - innocent)
-        edit.cost += surcharges[edit.node] - 1.0 * (edit.lines[0] in error_lines) - 0.4 * (edit.lines[0] in edited_lines)
+        edit.cost += (
+            surcharges[edit.node]
+            - 1.0 * (edit.lines[0] in error_lines)
+            - 0.4 * (edit.lines[0] in edited_lines)
+        )
         edit.cost = max(edit.cost, 0.3)
     return sorted(edits, key=lambda edit: edit.cost)

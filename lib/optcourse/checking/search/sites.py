@@ -34,7 +34,9 @@ class Site:
     def is_a_value(self) -> bool:
         """Say whether it can be put into a larger expression."""
         is_syntax = isinstance(self.node, ast.Slice | ast.Starred) or self.in_a_format
-        has_a_slice = isinstance(self.node, ast.Tuple) and any(isinstance(e, ast.Slice) for e in self.node.elts)
+        has_a_slice = isinstance(self.node, ast.Tuple) and any(
+            isinstance(e, ast.Slice) for e in self.node.elts
+        )
         return self.is_read and not is_syntax and not has_a_slice and self.field != "func"
 
 
@@ -78,7 +80,12 @@ class Layout:
             if field in _NOT_EDITED:
                 continue
             inner = block
-            if isinstance(value, list) and value and isinstance(value[0], ast.stmt) and isinstance(node, ast.stmt):
+            if (
+                isinstance(value, list)
+                and value
+                and isinstance(value[0], ast.stmt)
+                and isinstance(node, ast.stmt)
+            ):
                 self.blocks.append(inner := Block(node, field, block))
             places = enumerate(value) if isinstance(value, list) else [(field, value)]
             for key, child in places:

@@ -162,7 +162,10 @@ def _moves(statement: ast.stmt, block: Block) -> Iterator[Edit]:
                 yield _edit(2.8, Topic.POSITION, statement, changes)
         if inner is block and 0 < k < len(siblings) - 1:
             rest = siblings[k:]
-            changes = [_rewritten(block, {s: [] for s in rest}), _rewritten(outer, {block.owner: [block.owner, *rest]})]
+            changes = [
+                _rewritten(block, {s: [] for s in rest}),
+                _rewritten(outer, {block.owner: [block.owner, *rest]}),
+            ]
             yield _edit(2.6, Topic.INDENTATION, statement, changes)
 
     if isinstance(statement, ast.If):
@@ -171,12 +174,17 @@ def _moves(statement: ast.stmt, block: Block) -> Iterator[Edit]:
 
 def _moves_into(statement: ast.stmt, block: Block, inner: Block, distance: int) -> Iterator[Edit]:
     removal, first, last = _rewritten(block, {statement: []}), inner.statements[0], inner.statements[-1]
-    at_end, at_start = _rewritten(inner, {last: [last, statement]}), _rewritten(inner, {first: [statement, first]})
+    at_end, at_start = (
+        _rewritten(inner, {last: [last, statement]}),
+        _rewritten(inner, {first: [statement, first]}),
+    )
     if distance == -1:
         yield _edit(1.8, Topic.INDENTATION, statement, [removal, at_end])
     elif distance > 0 and isinstance(inner.owner, _LOOPS):
         # What is set before a loop may be needed afresh in each round, or in each round of a loop inside it.
-        is_a_reset = isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Constant | ast.List)
+        is_a_reset = isinstance(statement, ast.Assign) and isinstance(
+            statement.value, ast.Constant | ast.List
+        )
         yield _edit((1.4 if is_a_reset else 2.2) + 0.1 * distance, Topic.POSITION, statement, [at_start])
         yield _edit(3 + 0.1 * distance, Topic.POSITION, statement, [at_end])
         for deeper in (part for part in inner.statements if isinstance(part, _LOOPS)):
@@ -191,7 +199,9 @@ def _branches(statement: ast.If, block: Block, previous: ast.stmt | None) -> Ite
     if statement.orelse:
         cut: Change = vars(statement), "orelse", []
         first = statement.orelse[0]
-        yield _edit(2, Topic.CONTROL, first, [cut, _rewritten(block, {statement: [statement, *statement.orelse]})])
+        yield _edit(
+            2, Topic.CONTROL, first, [cut, _rewritten(block, {statement: [statement, *statement.orelse]})]
+        )
         yield _edit(2.4, Topic.CONTROL, first, [cut])
         if isinstance(first, ast.If):
             swapped = ast.If(first.test, first.body, [ast.If(statement.test, statement.body, first.orelse)])
@@ -232,8 +242,8 @@ def _simultaneous(block: Block) -> Iterator[Edit]:
             yield _edit(3, Topic.POSITION, second, [_rewritten(block, {first: [], second: [both]})])
     for statement in block.statements:
         match statement:
-            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
-                apart: list[ast.stmt] = [ast.Assign([target], value) for target, value in zip(targets, values)]
+            case ast.Assign([ast.Tuple(names)], ast.Tuple(values)):
+                apart: list[ast.stmt] = [ast.Assign([target], value) for target, value in zip(names, values)]
                 for order in (apart, apart[::-1]):
                     yield _edit(2.5, Topic.ASSIGNMENT, statement, [_rewritten(block, {statement: order})])
 
@@ -242,10 +252,17 @@ def _conversions(block: Block, function: ast.FunctionDef, profile: Profile) -> I
     """An argument that is used as it came may need to be copied, or made an array of floats, first."""
     first, together = block.statements[0], []
     for name in (argument.arg for argument in function.args.args):
-        uses = [s for s in profile.layout.sites if isinstance(s.node, ast.Name) and s.node.id == name and s.node.lineno >= function.lineno]
+        uses = [
+            s
+            for s in profile.layout.sites
+            if isinstance(s.node, ast.Name) and s.node.id == name and s.node.lineno >= function.lineno
+        ]
         if not uses or not profile.may_be(name, Sort.LIST | Sort.ARRAY | Sort.DICT):
             continue
-        for topic, text in ((Topic.COPY, f"{name} = {name}.copy()"), (Topic.TYPE, f"{name} = _np.array({name}, float)")):
+        for topic, text in (
+            (Topic.COPY, f"{name} = {name}.copy()"),
+            (Topic.TYPE, f"{name} = _np.array({name}, float)"),
+        ):
             conversion = ast.increment_lineno(ast.parse(text).body[0], first.lineno - 1)
             changes = [_rewritten(block, {first: [conversion, first]})]
             yield _edit(2.6, topic, _likeliest_use(uses, profile), changes)

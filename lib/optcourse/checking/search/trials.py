@@ -21,7 +21,10 @@ from ..plain import decode
 
 FILE = "<answer>"
 # Edits call these, under names that a student's variable cannot hide.
-_FOR_EDITS = {f"_{name}": value for name, value in vars(builtins).items() if name.isalpha()} | {"_np": np, "_math": math}
+_FOR_EDITS = {f"_{name}": value for name, value in vars(builtins).items() if name.isalpha()} | {
+    "_np": np,
+    "_math": math,
+}
 _LINES_FOR_ALL_CASES, _LINES_ONCE_ENDLESS = 10_000, 1_500
 _LINES_PER_CALL = 5  # What evaluating a given function counts for.
 _SECONDS_PER_LINE = 2e-5  # With this, the timer stops only what is stuck inside one line.
@@ -93,7 +96,9 @@ class Bench:
             self._verdicts[hash(result)] = not fault(self.suite, check, case, outcome)
         return Trial(outcome, self._verdicts[hash(result)], lines_run, error_line, hash((result, error_line)))
 
-    def run_each(self, function: Callable[..., Any], keys: Iterable[str], lines: int) -> Iterator[tuple[str, Trial]]:
+    def run_each(
+        self, function: Callable[..., Any], keys: Iterable[str], lines: int
+    ) -> Iterator[tuple[str, Trial]]:
         """Give these cases plenty of lines, until one seems endless. Leave out the probes of slow code."""
         total, one_failed = 0, False
         for key in keys:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import optcourse
-from optgrade.course.syntax import parse
+
+from ..statements import parse
 
 
 def copy_library(target: Path, forbidden: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-from optgrade.sandbox.redact import copy_library
+from optcourse.checking.running.redact import copy_library
 
 
 def test_the_sandboxs_library_lacks_the_graded_bodies_and_no_others(tmp_path):

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import psutil
 
-from .runner.link import Broken, Link
-from .runner.messages import Loading, Notice
+from .link import Broken, Link
+from .messages import Loading, Notice
 
 LOADING_SECONDS = 30.0  # For all of a session's imports and compiling together.
 

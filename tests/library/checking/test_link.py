@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from optcourse.checking import decode, encode
-from optgrade.sandbox.runner.link import Broken, Link
-from optgrade.sandbox.runner.messages import Call, Place, Reached, Return, from_json
+from optcourse.checking.running.link import Broken, Link
+from optcourse.checking.running.messages import Call, Place, Reached, Return, from_json
 
 
 @pytest.fixture

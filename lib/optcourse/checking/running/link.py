@@ -18,8 +18,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from optcourse.checking import MAX_BYTES, TooSlow, decode, encode, error_name
-
+from ..._deadline import TooSlow
+from ..calls import error_name
+from ..plain import MAX_BYTES, decode, encode
 from .messages import Call, Message, Notice, Raise, Return, from_json
 
 Reply = TypeVar("Reply")

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from optcourse.checking import Answers, Ending, Outcome, Watch, decode, observe
-
+from ..answers import Answers
+from ..calls import Watch, observe
+from ..cases import Ending, Outcome
+from ..plain import decode
 from .link import Link
 from .messages import Damage, Loading, Pause, Spoilt, Try
 from .watching import ThreadWatch

@@ -6,22 +6,9 @@ from enum import StrEnum
 from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
 
-from optcourse.checking import Outcome, Reading
-
-
-@dataclass
-class Startup:
-    """How the sandbox confines itself. With `fork`, it forks each session from one preloaded process."""
-
-    scratch: str
-    preload: list[str]
-    fork: bool
-    nobody: bool
-    seccomp: bool
-    landlock: bool
-    readable: list[str]
-    listable: list[str]
-    memory: int
+from ..answers import Reading
+from ..cases import Outcome
+from ..search.findings import Finding
 
 
 @dataclass(frozen=True, order=True)
@@ -79,6 +66,13 @@ class Try:
     first: bool
     parameters: list[str]
     forbidden: list[str]
+
+
+@dataclass
+class Search:
+    """`request` is a SearchRequest, as JSON. A Finding answers it."""
+
+    request: Any
 
 
 # From the session: a Pause answers a Job or a Resume, and an Outcome answers a Try.
@@ -163,7 +157,7 @@ class Raise:
 
 
 Notice = Reached | Loading | Output | Lacking | SyntaxFault | Deviated | Spoilt
-Message = Job | Resume | Try | Pause | Outcome | Notice | Call | Return | Raise
+Message = Job | Resume | Try | Search | Finding | Pause | Outcome | Notice | Call | Return | Raise
 
 _KINDS = {kind.__name__: kind for kind in get_args(Message)}
 

@@ -1,4 +1,4 @@
-from optgrade.sandbox.runner.salvage import valid_statements, without_wrapping_magic
+from optcourse.checking.running.salvage import valid_statements, without_wrapping_magic
 
 
 def test_a_syntax_error_costs_its_own_statement_and_lines_keep_their_numbers():

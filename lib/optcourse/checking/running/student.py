@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from optcourse.checking import Allowance, Case, Ending, Outcome, Reading, Suite, TooSlow, decode, encode
-
+from ..._deadline import TooSlow
+from ..answers import Reading
+from ..calls import Allowance
+from ..cases import Case, Ending, Outcome, Suite
+from ..plain import decode, encode
 from .clock import Late, OutOfMemory, TimedLink
-from .processes import Sandbox
-from .runner.link import Broken
-from .runner.messages import (
+from .link import Broken
+from .messages import (
     Damage,
     Deviated,
     Job,
@@ -26,6 +28,7 @@ from .runner.messages import (
     Try,
     Wanted,
 )
+from .processes import Processes
 
 STATEMENT_SECONDS = 4.0
 CELLS_SECONDS = 20.0  # After this, only definitions and assignments run, for a short time each.
@@ -58,7 +61,7 @@ class Student:
 
     def __init__(
         self,
-        sandbox: Sandbox,
+        processes: Processes,
         cells: list[str],
         exercises: list[Wanted],
         files: Mapping[str, bytes],
@@ -66,7 +69,7 @@ class Student:
         strict: bool = False,
     ) -> None:
         self.seen = Observations()
-        self._sandbox, self._files = sandbox, files
+        self._processes, self._files = processes, files
         self._job = Job(cells, exercises, self.seen.skips, Place(-1, 0), strict, hurried=False)
         self._link: TimedLink | None = None
         self._reached: Place | None = None
@@ -107,8 +110,8 @@ class Student:
         raise Unrunnable
 
     def _start(self) -> TimedLink:
-        connection, pid = self._sandbox.start(self._files)
-        self._link = TimedLink(connection, pid, self._sandbox.memory, self._notice)
+        connection, pid = self._processes.start(self._files)
+        self._link = TimedLink(connection, pid, self._processes.memory, self._notice)
         self._seconds_in_cells, self._spoilt = 0.0, False
         return self._link
 
@@ -178,7 +181,7 @@ class Student:
     def _end(self, trouble: BaseException | None) -> str:
         """End the session, and say what had gone wrong with it."""
         assert self._link is not None
-        ending = self._sandbox.end()
+        ending = self._processes.end()
         self._link.connection.close()
         self._link = None
         if isinstance(trouble, OutOfMemory):

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from optcourse.checking import Answers, Reading, Sink, bound_by, own_traceback
-
+from ..answers import Answers, Reading
+from ..calls import Sink, own_traceback
+from ..statements import bound_by
 from . import salvage, stand_ins
 from .link import Link
 from .messages import Damage, Deviated, Job, Lacking, Output, Pause, Place, Reached, Spoilt, SyntaxFault
@@ -25,6 +26,7 @@ class _TooEarly:
     """A definition that lacked a name, which a cell further down may give."""
 
     source: str
+    cell: int
     then: dict[str, object]
 
 
@@ -42,12 +44,13 @@ class Session:
         self._checked: list[str] = []
         self._too_early: list[_TooEarly] = []
         self._failed = False
+        self._written_in = 0
         stand_ins.install(self._checked.append, self.answers.written)
         sys.meta_path.insert(0, ImportWatch(self.link))
 
     def serve(self) -> None:
         for index, source in enumerate(self.job.cells):
-            self.place = Place(index, 0)
+            self.place, self._written_in = Place(index, 0), index
             readings = self._run_cell(source) if source else []
             for wanted in self.job.exercises:
                 if wanted.check_cell == index:
@@ -59,10 +62,11 @@ class Session:
         if not self.job.strict:
             for early in list(self._too_early):
                 if all(self.shell.user_ns.get(name) is value for name, value in early.then.items()):
+                    self._written_in = early.cell
                     self._pause(self._run_cell(early.source))
         readings = self.answers.at_the_end()
         undefined = [wanted.name for wanted in self.job.exercises if not self.answers.defined(wanted.name)]
-        readings += [Reading(name, NO_DEFINITION, 0, at_self_check=False) for name in undefined]
+        readings += [Reading(name, NO_DEFINITION, -1, 0, at_self_check=False) for name in undefined]
         self.trials.serve(Pause(Place(len(self.job.cells) + 1, 0), readings))
 
     def _pause(self, readings: list[Reading]) -> None:
@@ -136,7 +140,7 @@ class Session:
                 self._note_error(error, ast.unparse(node), node)
             if self.threads.one_is_busy():
                 self.link.send(Spoilt(Damage.THREAD))
-            self.answers.after_statement(node)
+            self.answers.after_statement(node, self._written_in)
             checked = dict.fromkeys(map(str, self._checked))
             self._checked.clear()
             self._pause([reading for name in checked for reading in self.answers.at_self_check(name)])
@@ -152,7 +156,8 @@ class Session:
             for name in self._exercises_in(source):
                 self.link.send(SyntaxFault(name))
         elif isinstance(error, NameError) and node and (names := bound_by(node)):
-            self._too_early.append(_TooEarly(source, {name: self.shell.user_ns.get(name) for name in names}))
+            then = {name: self.shell.user_ns.get(name) for name in names}
+            self._too_early.append(_TooEarly(source, self._written_in, then))
         description = _describe(error)
         print(description, file=self.text)
         self._note_failure(source, description)

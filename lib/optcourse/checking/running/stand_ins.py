@@ -30,5 +30,8 @@ def install(checked: Callable[[str], None], written: Callable[[str], bool]) -> N
     def load_checks(packed: str) -> None:
         pass
 
-    vars(optcourse).update(check=check, ready=ready, load_checks=load_checks)
+    def final_check(path: object = None) -> None:
+        pass
+
+    vars(optcourse).update(check=check, ready=ready, load_checks=load_checks, final_check=final_check)
     vars(optcourse).update({name: _Unshown() for name in dir(optcourse) if name.startswith("explore_")})

@@ -1,0 +1,18 @@
+"""The sections of a course's lectures, which hints refer to."""
+
+import re
+
+from . import notebooks
+from .folder import Course
+
+_HEADING = re.compile(r"^#+ (.*?)[ \t]*$", re.MULTILINE)
+
+
+def sections(course: Course, lecture: str) -> dict[str, str]:
+    """Map each heading of a lecture, such as "04", to the text under it, without the code cells."""
+    found: dict[str, str] = {}
+    for path in sorted(course.lectures.glob(f"{lecture}*.ipynb"), reverse=True):
+        cells = notebooks.read(path)["cells"]
+        _, *pieces = _HEADING.split("\n\n".join(c["source"] for c in cells if c["cell_type"] == "markdown"))
+        found |= dict(zip(pieces[::2], pieces[1::2]))
+    return found

@@ -1,0 +1,169 @@
+"""The final check: run the saved notebook afresh, as the grader will, on the visible cases."""
+
+import os
+import re
+import textwrap
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from . import selfcheck
+from .checking import Program, Report, Scored, State, Unrunnable, score
+from .checking.kernel import Advice, history, named_notebook, notebook_folder
+from .checking.packed import Packed
+from .checking.running.processes import PlainProcesses
+from .checking.saved import SavedCell, files_beside, packed_in, read_cells, with_setup_first
+
+
+def final_check(path: str | os.PathLike[str] | None = None) -> None:
+    """Print what each exercise of the saved notebook earns on the visible cases, and then the total.
+
+    `path` is the notebook's file, if it is not the one that you are in. A lost point raises only under
+    nbgrader's Validate, which knows a failure by its exception.
+    """
+    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        return
+    validating = bool(os.environ.get("NBGRADER_VALIDATING"))
+    if validating and path is None:  # Validate does not name the file, but it has just run all of it.
+        file, cells = None, [SavedCell(k, True, source, {}) for k, source in enumerate(history())]
+    else:
+        file = Path(path) if path is not None else _own_file()
+        try:
+            cells = read_cells(file)
+        except (OSError, ValueError) as error:
+            raise Advice(f"The final check cannot read the notebook. {error}") from None
+    packed = packed_in(cells) or next(iter(selfcheck.loaded), None)
+    if packed is None:
+        raise Advice(
+            "This notebook has no self-checks. Copy their cell from the notebook that you were given."
+        )
+
+    cells = with_setup_first(cells, packed.setup)
+    files = files_beside(file or notebook_folder() / "validated.ipynb")
+    scored = _run(cells, packed, files)
+    lines = [
+        *([_heading(file)] if file else []),
+        *(line for name in scored.reports for line in _exercise(name, scored, cells, packed)),
+        *_warnings(scored, cells, files),
+        *(_unsaved(scored, cells) if file and (path is None or file.resolve() == named_notebook()) else []),
+        *_total(scored, cells, packed),
+    ]
+    if validating and any(report.state != State.PASSED for report in scored.reports.values()):
+        raise AssertionError("\n".join(lines))
+    print("\n".join(lines))
+
+
+def _own_file() -> Path:
+    notebooks = [named] if (named := named_notebook()) else list(notebook_folder().glob("*.ipynb"))
+    if len(notebooks) != 1:
+        raise Advice(
+            'Name the saved file, as in oc.final_check("hw2.ipynb"). '
+            "On Colab, download the notebook, and upload that file under Files first."
+        )
+    return notebooks[0]
+
+
+def _run(cells: list[SavedCell], packed: Packed, files: dict[str, bytes]) -> Scored:
+    to_run = [cell.to_run() for cell in cells]
+    as_run = [k for _, k in sorted((cell.count, k) for k, cell in enumerate(cells) if cell.count)]
+    names = [suite.name for suite in packed.suites]
+    once_passed = [name for name in names if any(name in cell.passed for cell in cells)]
+    suites = [suite.for_scoring() for suite in packed.suites]
+    with closing(PlainProcesses(suites[0].forbidden if suites else [])) as processes:
+        try:
+            return score(processes, to_run, suites, files, as_run, once_passed)
+        except Unrunnable:
+            raise Advice(
+                "Run afresh, the notebook's cells keep hanging or crashing, so it would get no score. "
+                "Choose Kernel ▸ Restart Kernel and Run All Cells to see where."
+            ) from None
+
+
+def _heading(file: Path) -> str:
+    saved = time.strftime("%H:%M on %d %B", time.localtime(file.stat().st_mtime))
+    return f"{file.name}, as saved at {saved}, run afresh. Cells are counted from the top.\n"
+
+
+def _points(name: str, cells: list[SavedCell], packed: Packed) -> float:
+    in_metadata = (cell.role.get("points", 0) for cell in cells if cell.label == f"test_{name}")
+    return packed.points.get(name) or next(in_metadata, 0)
+
+
+def _exercise(name: str, scored: Scored, cells: list[SavedCell], packed: Packed) -> Iterator[str]:
+    report, out_of = scored.reports[name], _points(name, cells, packed)
+    mark = "✓" if report.state == State.PASSED else "✗"
+    earned = f"{mark} {name}: {report.points(out_of):g}/{out_of:g}."
+    if report.state == State.BLANK:
+        yield f"{earned} Not written yet: it is unanswered in the saved file."
+        return
+    if name not in scored.defined_in:
+        yield earned
+    else:
+        counts = cells[scored.defined_in[name]].number
+        yield f"{earned} The definition in cell {counts} counts."
+        defining = re.compile(rf"^[ \t]*def\s+{name}\b|^{name}\s*=(?!=)", re.MULTILINE)
+        others = [
+            str(c.number) for c in cells if c.is_code and c.number != counts and defining.search(c.source)
+        ]
+        if others:
+            yield f"    It is also defined in cell {' and '.join(others)}. The last one is graded."
+    if report.state != State.PASSED:
+        yield textwrap.indent("\n".join(_cause(report)), "    ")
+
+
+def _cause(report: Report) -> Iterator[str]:
+    if report.note:
+        yield report.note
+    if report.example:
+        failed = [verdict.name for verdict in report.verdicts if not verdict.passed and not verdict.excuse]
+        yield f"It fails: {'; '.join(failed)}."
+        if report.example.traceback and report.example.got:
+            yield f"{report.example.traceback}{report.example.got}"
+
+
+def _warnings(scored: Scored, cells: list[SavedCell], files: dict[str, bytes]) -> Iterator[str]:
+    for skip in scored.seen.skips:
+        if skip.place.cell < len(cells):
+            yield f"! A statement in cell {cells[skip.place.cell].number} was left out: {skip.why}."
+    if scored.seen.lacking:
+        yield f"! A cell needs {', '.join(sorted(scored.seen.lacking))}, which it could not get."
+    code = "\n".join(cell.source for cell in cells if cell.is_code)
+    for name in files:
+        module = re.escape(name.removesuffix(".py").replace("/", "."))
+        if name.endswith(".py") and re.search(rf"\b(import|from|run)\s+{module}\b", code):
+            yield f"! The notebook uses {name}. If that file is your own, hand in a zip of both."
+    for cell in cells:
+        if cell.is_marked_by_hand and cell.is_unanswered:
+            yield f"! The written answer in cell {cell.number} is unanswered in the saved file."
+
+
+def _unsaved(scored: Scored, cells: list[SavedCell]) -> Iterator[str]:
+    """Compare each answer that the kernel holds with the saved one."""
+    saved, ran = [cell.source for cell in cells if cell.is_code], history()
+    for name in scored.reports:
+        in_kernel, in_file = Program.of(name, ran), Program.of(name, saved)
+        if in_kernel is None:
+            continue
+        missing = [piece for piece in in_kernel.pieces if not any(piece.source in source for source in saved)]
+        never_run = in_file and any(
+            not any(piece.source in source for source in ran) for piece in in_file.pieces
+        )
+        if missing:
+            first_line = missing[0].source.splitlines()[0][:60]
+            yield (
+                f"! {name} has unsaved changes, or a cell was changed or deleted after you ran it: the file "
+                f"lacks “{first_line}” as you last ran it. Save, and run this check again."
+            )
+        elif never_run:
+            yield f"! The saved {name} has code that you have not run. It is the saved one that counts."
+
+
+def _total(scored: Scored, cells: list[SavedCell], packed: Packed) -> Iterator[str]:
+    points = {name: _points(name, cells, packed) for name in scored.reports}
+    earned = sum(report.points(points[name]) for name, report in scored.reports.items())
+    by_hand = sum(cell.role.get("points", 0) for cell in cells if cell.is_marked_by_hand)
+    yield f"\n{round(earned, 2):g} of {sum(points.values()):g} points on the visible cases."
+    yield "Grading adds hidden cases of the same kinds, so your score may still differ."
+    if by_hand:
+        yield f"Another {by_hand:g} points are marked by hand."
