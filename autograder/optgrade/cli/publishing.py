@@ -103,7 +103,7 @@ def handout(
 
     names = write(Course.find(), hw or [], output)
     say(f"Wrote {output}, with the lectures and {', '.join(names) or 'no assignment'}.")
-    say("Students unzip it and run `python start.py`.")
+    say("Students unzip it and run `python start.py`. A later one can go into the same folder.")
 
 
 @commands.command()

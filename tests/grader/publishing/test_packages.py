@@ -27,7 +27,8 @@ def test_the_handout_starts_with_one_command_and_has_no_grader(course, tmp_path)
     )
     course("handout", "-o", "handout.zip")
     names, text = unzip(course.folder / "handout.zip", home := tmp_path / "student")
-    assert [name for name in names if name.startswith("assignments")] == ["assignments/release/hw2/hw2.ipynb"]
+    packed = [name.split("/", 2)[-1] for name in names if "assignments/" in name]
+    assert packed == ["assignments/release/hw2/hw2.ipynb"]
     seed = (course.root / "secret_seed.txt").read_text().strip()
     assert not [
         s
@@ -37,6 +38,7 @@ def test_the_handout_starts_with_one_command_and_has_no_grader(course, tmp_path)
 
     (home / "mine.ipynb").write_bytes(notebooks.dumps(work))
     run(sys.executable, "start.py", "--version", cwd=home, PIP_NO_COMPILE="0")
+    assert (home / packed[0]).read_bytes() == (course.root / ".released/hw2.ipynb").read_bytes()
     assert "No module named 'optgrade'" in run(
         home / ".venv/bin/python", "-c", "import optgrade", cwd=home, code=1
     )

@@ -1,17 +1,23 @@
-"""Open the course in JupyterLab. The first run installs what it needs into .venv, in this folder."""
+"""Bring in any new handout, and open the course in JupyterLab. The first run installs it, into .venv."""
 
+from __future__ import annotations
+
+import argparse
+import io
 import os
 import subprocess
 import sys
 import sysconfig
 import venv
 from pathlib import Path
+from typing import NoReturn
 
 HERE = Path(__file__).resolve().parent
 VENV = HERE / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # The longest path that the packages add to this folder's is 161 characters. Windows allows 260 in all.
 ROOM_FOR_PATHS = 170
+FIRST_PAGE = "--LabApp.default_url="
 
 
 def require_room_for_long_paths() -> None:
@@ -44,9 +50,58 @@ def link_library() -> None:
     (site_packages / "optcourse.pth").write_text(os.path.relpath(HERE / "lib", site_packages) + "\n")
 
 
+def read_options() -> tuple[argparse.Namespace, list[str]]:
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="Other options go to JupyterLab.", allow_abbrev=False
+    )
+    parser.add_argument("--into", metavar="FOLDER", type=Path, help="add this handout to your earlier folder")
+    parser.add_argument("--files-only", action="store_true", help="put the notebooks in place, and stop")
+    return parser.parse_known_args()
+
+
+def bring_handouts_in(into: Path | None) -> tuple[Path, bool, bool]:
+    """Return the student's folder, whether its program changed, and whether there is a warning to read."""
+    sys.path.insert(0, str(HERE / "lib"))
+    try:
+        from handout_update import dialogue, finding
+    except ImportError:
+        sys.exit("Unzip the whole handout first, and run the start.py in that folder.")
+    if into and into.resolve() != HERE and not finding.is_in_use(into):
+        sys.exit(f"{into} is not a folder of this course. Name the one that has start.py and lectures.")
+    home = into.resolve() if into else dialogue.choose_home(HERE)
+    try:
+        done = dialogue.update(home, HERE)
+    except OSError as error:
+        sys.exit(
+            f"{home} cannot be written to ({error.strerror}). Unzip the handout into a folder of your own."
+        )
+    return home, done.program_changed, bool(done.warnings)
+
+
+def opening_on(page: str, for_lab: list[str]) -> list[str]:
+    """Add the first page to JupyterLab's options, unless they name one."""
+    if any(option.startswith(FIRST_PAGE) for option in for_lab):
+        return for_lab
+    return [f"{FIRST_PAGE}/lab/tree/{page}", *for_lab]
+
+
+def hand_over(command: list[str]) -> NoReturn:
+    sys.stdout.flush()
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
+
+
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (a student may run this with any Python)
-        sys.exit(f"This course needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    options, for_lab = read_options()
+    home, program_changed, warned = bring_handouts_in(options.into)
+    if options.files_only:
+        return
+    if warned:
+        for_lab = opening_on("whats-new.txt", for_lab)
+    if home != HERE or program_changed:
+        hand_over([sys.executable, str(home / "start.py"), *for_lab])
+
     installed = VENV / "installed.txt"
     wanted = f"{HERE}\n{(HERE / 'pyproject.toml').read_text(encoding='utf-8')}"
     if not installed.exists() or installed.read_text(encoding="utf-8") != wanted:
@@ -54,12 +109,12 @@ def main() -> None:
         installed.write_text(wanted, encoding="utf-8")
 
     os.chdir(HERE)
-    start_page = "--LabApp.default_url=/lab/tree/lectures/00-start.ipynb"
-    command = [str(PYTHON), "-m", "jupyterlab", start_page, *sys.argv[1:]]
-    if os.name == "nt":
-        sys.exit(subprocess.call(command))
-    os.execv(PYTHON, command)
+    hand_over([str(PYTHON), "-m", "jupyterlab", *opening_on("lectures/00-start.ipynb", for_lab)])
 
 
 if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036 (a student may run this with any Python)
+        sys.exit(f"This course needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Windows cannot print every folder's name.
     main()
