@@ -4,12 +4,10 @@ import dis
 import io
 import sys
 import threading
-import time
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import replace
 from pathlib import Path
 from sys import settrace
 from types import FrameType
@@ -23,8 +21,6 @@ from .limits import as_in_the_sandbox, require_fits, sent_across
 from .plain import NotPlain, decode, encode
 
 _NOT_THEIRS = (str(Path(__file__).parents[1]), sys.prefix, sys.base_prefix, "<exercise>", "<frozen")
-_HURRIED_SECONDS = 0.04
-_PROBING_SECONDS = 0.25
 
 
 class Sink(io.TextIOBase):
@@ -156,14 +152,14 @@ class Allowance:
             settrace(None)  # What a given function calls is not the answer's doing.
             try:
                 with np.errstate(all="ignore"):
-                    return function(*map(_as_numpy, args), **kwargs)
+                    return function(*map(as_numpy, args), **kwargs)
             finally:
                 settrace(watch)
 
         return counted
 
 
-def _as_numpy(value: Any) -> Any:
+def as_numpy(value: Any) -> Any:
     """Let an answer that works in lists or Python floats call a function written for NumPy."""
     if isinstance(value, list | tuple | np.ndarray):
         return np.array(value)
@@ -201,32 +197,3 @@ def call_here(function: Callable[..., Any], suite: Suite, case: Case, *, trusted
         return Outcome(Ending.TOO_SLOW)
     except MemoryError:
         return Outcome(Ending.RAISED, error="MemoryError")
-
-
-class Caller:
-    """Calls a function of this process. In a `hurry`, it does not wait for an endless loop twice."""
-
-    def __init__(self, function: Callable[..., Any], suite: Suite, *, trusted: bool, hurry: bool) -> None:
-        self._function, self._suite, self._trusted, self._hurry = function, suite, trusted, hurry
-        self._one_was_slow = False
-        self._probing_left = _PROBING_SECONDS
-
-    def call(self, case: Case) -> Outcome:
-        if self._hurry and self._one_was_slow:
-            return self._briefly(case)
-        outcome = call_here(self._function, self._suite, case, trusted=self._trusted)
-        self._one_was_slow |= outcome.ended == Ending.TOO_SLOW
-        return outcome
-
-    def probe(self, case: Case) -> Outcome:
-        if self._probing_left <= 0:
-            return Outcome(Ending.CUT_SHORT)
-        start = time.process_time()
-        outcome = self._briefly(case)
-        self._probing_left -= time.process_time() - start
-        return outcome
-
-    def _briefly(self, case: Case) -> Outcome:
-        suite = replace(self._suite, seconds=_HURRIED_SECONDS)
-        outcome = call_here(self._function, suite, case, trusted=self._trusted)
-        return Outcome(Ending.CUT_SHORT) if outcome.ended == Ending.TOO_SLOW else outcome

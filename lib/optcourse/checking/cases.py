@@ -44,6 +44,10 @@ def case_key(check: int, case: int) -> str:
     return f"{check}.{case}"
 
 
+def check_of(key: str) -> int:
+    return int(key.partition(".")[0])
+
+
 def probe_key(check: int, probe: int) -> str:
     return f"{check}.p{probe}"
 

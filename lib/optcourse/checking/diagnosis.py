@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .cases import Ending, Kind, Mistake, Outcome, Suite, apply_rule
+from .cases import Ending, Kind, Mistake, Outcome, Suite, apply_rule, check_of
 from .plain import close, decode, flattened
 
 
@@ -51,7 +51,7 @@ def diagnose(suite: Suite, outcomes: Mapping[str, Outcome], wrong: Collection[st
     if not wrong_values <= {key for fit in found for key in fit.evidence | fit.unknown}:
         found = _pair(suite, outcomes, wrong_values, in_values)
     # Code that does nothing also refuses nothing, and that is the least of its troubles.
-    right_checks = {key.split(".")[0] for key in on_values} - {key.split(".")[0] for key in wrong_values}
+    right_checks = set(map(check_of, on_values)) - set(map(check_of, wrong_values))
     if found or right_checks:
         found += _whole(standing_alone)
     return [fit.mistake for fit in found]

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .calls import Caller
 from .cases import Case, Check, Ending, Kind, Outcome, Suite, apply_rule, case_key
 from .diagnosis import diagnose
 from .examples import example, most_telling
+from .pacing import Pacer
 from .patterns import patterns
 from .plain import close, decode
 from .report import Excuse, Hint, Report, State, Verdict
@@ -98,14 +98,20 @@ def _explain(
 def judge_here(suite: Suite, function: object, *, trusted: bool = False, hurry: bool = False) -> Report:
     """Judge a function of this process. Trusted code, such as a known mistake, may call anything.
 
-    In a `hurry` only one call may use up its time, so a check that would pass may be left undecided.
+    In a `hurry`, calls after the first failure share a short time, so a check may be left undecided.
     """
     if not callable(function):
         advice = "Run the cell that defines it, and keep its name."
         return _no_points(suite, State.MISSING, f"No function called {suite.name} is defined. {advice}")
-    caller = Caller(function, suite, trusted=trusted, hurry=hurry)
+    checks = {id(case): check for check, case in suite.keyed_cases().values()}
+    pacer = Pacer(
+        function,
+        suite,
+        trusted,
+        lambda case, outcome: hurry and bool(fault(suite, checks[id(case)], case, outcome)),
+    )
     has_hidden_cases = any(not case.visible for check in suite.checks for case in check.cases)
-    return judge(suite, caller.call, None if has_hidden_cases else caller.probe)
+    return judge(suite, pacer.call, None if has_hidden_cases else pacer.probe)
 
 
 def _no_points(suite: Suite, state: State, note: str) -> Report:

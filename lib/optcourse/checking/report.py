@@ -36,7 +36,7 @@ class Excuse(StrEnum):
 _EXCUSES = {
     Excuse.MET: "met, and counts once a check on values passes",
     Excuse.NO_RESULT: "no change was seen, and it counts once the call returns a result",
-    Excuse.CUT_SHORT: "not run to its end, since another case did not finish",
+    Excuse.CUT_SHORT: "not run to its end, to spare you the wait",
 }
 
 

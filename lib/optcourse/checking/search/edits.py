@@ -56,6 +56,11 @@ class Edit:
     lines: tuple[int, ...]
     family: object = None
 
+    @property
+    def moves_code(self) -> bool:
+        """Then it can matter to a case that has never run it."""
+        return self.topic in (Topic.INDENTATION, Topic.POSITION, Topic.CONTROL)
+
 
 @contextmanager
 def applied(changes: Sequence[Change]) -> Iterator[None]:

@@ -160,6 +160,8 @@ def _other_values(value: Any, others: list[Any]) -> Iterator[tuple[float, Any]]:
             yield from ((1.7, new) for new in (value + 1, value - 1))
         yield from ((2.3, new) for new in (0, 1, -value, -1, 2 * value, value / 2))
         yield from ((2.6, new) for new in (10 * value, value / 10, 100 * value, math.inf, -math.inf))
+        if value == 0:
+            yield 2, 1e-9
         yield from ((3, new) for new in (1e-9, -1e-9, 1e-12, 2, 0.5, float(value), *others))
     elif isinstance(value, str):
         yield from ((2, new) for new in (value.lower(), value.upper(), value + value.upper(), *others))

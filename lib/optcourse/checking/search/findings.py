@@ -40,7 +40,7 @@ class Finding:
         lines = dict(enumerate(program.lines(), 1))
         topics = {spot.line: spot.topic for spot in reversed(self.spots)}
         if not self.mends_all:
-            promise = "A small change here mends some of the failing cases, but not all."
+            promise = "A small change here helps, but another is needed too."
         elif len(topics) > 1:
             promise = "With the other lines named, a small change here passes the checks."
         else:

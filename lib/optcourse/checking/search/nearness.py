@@ -1,29 +1,52 @@
 """Signs that a wrong result is closer to the right one than another was."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from ..cases import Outcome, Suite
+from ..cases import Ending, Outcome, Suite
 from ..plain import close, decode, flattened, numbers
+
+CLEAR_GAIN, LEAVES_A_KNOWN_MISTAKE = 1.5, 3.0
 
 
 class Nearness:
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
-        self._known: dict[str, list[Any]] = {}
+        self._known: dict[str, list[str]] = {}
 
-    def is_nearer(self, key: str, new: Outcome, old: Outcome) -> bool:
-        expected = decode(self._suite.case_at(key)[1].expected)
-        return _share_right(decode(new.value), expected) > _share_right(decode(old.value), expected)
+    def gain(self, key: str, old: Outcome, new: Outcome) -> float:
+        """Count the digits by which the error has fallen. Some other signs count as a clear gain."""
+        if new.ended != Ending.RETURNED:
+            return 0.0
+        expected, before, after = map(decode, (self._suite.case_at(key)[1].expected, old.value, new.value))
+        if self._is_a_known_mistake(key, new):
+            return LEAVES_A_KNOWN_MISTAKE
+        if _share_right(after, expected) > _share_right(before, expected):
+            return CLEAR_GAIN
+        error_before, error_after = _error(before, expected), _error(after, expected)
+        if error_after == math.inf:
+            return -1.0
+        if error_before == math.inf:
+            return CLEAR_GAIN / 2
+        return min(math.log10((error_before + 1e-300) / (error_after + 1e-300)), 2.5)
 
-    def is_a_known_mistake(self, key: str, outcome: Outcome) -> bool:
+    def _is_a_known_mistake(self, key: str, outcome: Outcome) -> bool:
         """An edit that leaves just one known mistake has probably mended another."""
         if key not in self._known:
             results = (mistake.wrong[key].value for mistake in self._suite.mistakes if key in mistake.wrong)
             self._known[key] = [mark for result in results if (mark := _mark(result))]
         return _mark(outcome.value) in self._known[key]
+
+
+def _error(got: Any, expected: Any) -> float:
+    a, b = flattened(got), flattened(expected)
+    if a is None or b is None or a.shape != b.shape:
+        return math.inf
+    error = float(np.abs(a - b).sum())
+    return error if error < 1e100 else math.inf
 
 
 def _mark(encoded: Any) -> str:

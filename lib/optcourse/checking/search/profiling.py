@@ -84,7 +84,7 @@ class Profile:
         return overlap(self._sorts.get(name, Sort.DATA), sort)
 
     @classmethod
-    def of(cls, tree: ast.Module, bench: Bench, keys: Iterable[str], lines: int) -> "Profile":
+    def of(cls, tree: ast.Module, bench: Bench, keys: Iterable[str], budget: int) -> "Profile":
         """Run the cases, with every expression wrapped in a call that records its value."""
         profile = cls(Layout(tree))
         sites = [site for site in profile.layout.sites if site.is_a_value]
@@ -108,7 +108,7 @@ class Profile:
         if function is None:
             return profile
         at_loading = set(begun)
-        for key, trial in bench.run_each(function, keys, lines):
+        for key, trial in bench.run_each(function, keys, budget):
             profile.trials[key] = trial
             for index in begun | at_loading:
                 profile.reached[sites[index].node].add(key)

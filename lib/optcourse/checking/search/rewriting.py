@@ -18,7 +18,8 @@ from .sites import Site, called
 
 Bound = dict[str, ast.expr]
 
-_UNREAD_BONUS = 2.0
+_UNREAD_BONUS = 1.5
+_RARE = 3.5
 _MAX_WAYS = 60
 
 
@@ -51,7 +52,7 @@ def _rules_for_any(sort: Sort) -> list[_Rule]:
     return [rule for rule in parsed_rules()[ast.Name] if overlap(sort, LETTERS[ast.unparse(rule.pattern)])]
 
 
-def rewrites(profile: Profile) -> Iterator[Edit]:
+def rewrites(profile: Profile, *, rare: bool) -> Iterator[Edit]:
     @cache
     def choices(words: tuple[str, ...], in_scope: tuple[str, ...]) -> list[tuple[tuple[str, ...], float]]:
         """Each way to put variables for the words, and what it adds to the cost."""
@@ -69,16 +70,21 @@ def rewrites(profile: Profile) -> Iterator[Edit]:
         is_open = not isinstance(site.node, ast.Constant) and profile.reached.get(site.node)
         general = _rules_for_any(profile.sort(site.node)) if is_open else []
         in_scope, lines = tuple(site.names), (site.node.lineno,)
+        is_assigned = isinstance(site.parent, ast.Assign)
         for rule in (*specific, *general):
+            may_be_common = rule.cost - _UNREAD_BONUS * bool(rule.words and profile.layout.unread) < _RARE
+            if (rare and rule.cost < _RARE) or not (rare or may_be_common):
+                continue
             bound: Bound = {}
             if _matches(rule.pattern, site.node, bound, profile, site) and not _same_further_out(rule, site):
                 for names, surcharge in choices(rule.words, in_scope):
-                    # What is missing from a value can be added where it is made or where it is used.
-                    surcharge += 0.2 * (
-                        isinstance(site.parent, ast.Assign) and isinstance(rule.pattern, ast.Name)
-                    )
-                    changes = partial(_changes, site, rule.replacement, bound, names)
-                    yield Edit(rule.cost + surcharge, rule.topic, site.node, changes, lines, (rule, names))
+                    if rare == (rule.cost >= _RARE and surcharge >= 0):
+                        # What a value lacks can be added where it is made or, likelier, where it is used.
+                        cost = (
+                            rule.cost + surcharge + 0.2 * (is_assigned and isinstance(rule.pattern, ast.Name))
+                        )
+                        changes = partial(_changes, site, rule.replacement, bound, names)
+                        yield Edit(cost, rule.topic, site.node, changes, lines, (rule, names))
 
 
 def _matches(pattern: Any, node: Any, bound: Bound, profile: Profile, site: Site) -> bool:

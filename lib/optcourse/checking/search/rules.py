@@ -194,7 +194,7 @@ RULES: dict[Topic, list[tuple[float, str]]] = {
     Topic.MISSING: [
         (3, "N -> N / 2 ; N * 2 ; N ** 2 ; np.sqrt(N)"),
         (3.6, "N -> N * number"),
-        (3.8, "V -> V * array"),
+        (3.4, "V -> V * array"),
         (4.2, "N -> N / number ; N + number ; N - number"),
         (3.5, "N -> np.maximum(N, 0)"),
         (4.2, "N -> 1 - N ; 1 / N ; N + 1 ; N - 1"),
@@ -202,7 +202,8 @@ RULES: dict[Topic, list[tuple[float, str]]] = {
         (4.2, "V -> np.max(V) ; np.linalg.norm(V) ; np.min(V) ; np.mean(V) ; V @ V"),
         (3.3, "V + W * A -> V + (W - V) * A"),
         (4.6, "V -> V + array ; V - array ; V / len(V) ; V - np.max(V) ; V @ array"),
-        (4.6, "F -> F * array[integer] ; F * len(sequence) ; F / len(sequence)"),
+        (3.8, "N -> N * array[integer]"),
+        (4.6, "F -> F * len(sequence) ; F / len(sequence)"),
         (4.8, "N -> np.minimum(N, number) ; np.log(N) ; np.exp(N) ; np.sign(N)"),
         (4.8, "F -> F + np.max(array) ; F * np.max(np.abs(array))"),
         (4.4, "A -> function(A)"),

@@ -1,44 +1,43 @@
 """Try edits, the likeliest first. One that helps without being enough becomes the start of a second."""
 
-import ast
 import gc
 import heapq
 import time
 import warnings
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from ..cases import Ending, Kind, Suite
+from ..cases import Ending, Kind, Mistake, check_of
 from ..diagnosis import diagnose
 from ..statements import parse
 from .edits import Change, Edit, Topic, applied
-from .expressions import expression_edits
 from .findings import Finding, Spot
-from .nearness import Nearness, words_in
+from .nearness import CLEAR_GAIN, LEAVES_A_KNOWN_MISTAKE, Nearness, words_in
 from .profiling import Profile
-from .program import Program
+from .ranking import common_edits, ranked, rare_edits
 from .request import SearchRequest
-from .rewriting import rewrites
-from .statements import statement_edits
 from .trials import Bench, Trial
 
 MAX_EDITS = 3
-_LIKELY = 2.6  # Edits that cost no more than this are tried on several cases.
-_ABOUT_AS_LIKELY, _MAX_RIVALS = 0.6, 40
 
-# Budgets, in lines run.
-_GENEROUS, _FIRST_TRY = 12_000, 400
-# What is added to the cost of the edits that follow one which ...
-_AFTER_MENDING_A_CASE, _AFTER_AN_ERROR, _AFTER_COMING_NEARER, _AFTER_ANY_CHANGE = -1.0, 1.0, 0.5, 2.6
-_OUT_OF_LINES = 2.5  # An edit that ran out of lines is tried again with more, at this further cost.
+_GENEROUS = 40_000  # The effort that the unedited program may spend on one case.
+
+# Costs. Everything waits in one queue, and the cheapest goes first.
+_LIKELY = 2.6  # An edit up to this is tried on several cases. The rare edits are made at this point.
+_ABOUT_AS_LIKELY = 0.6
+_RETRY = 2.5  # For trying again, with a larger budget, an edit that ran out.
+_WATCHING = 1.0  # For the time that it takes to profile a version and list its edits.
+# What is added to the edits that follow one which ...
+_MENDED_A_CASE, _CAME_NEARER, _GOT_PAST_AN_ERROR, _CHANGED_SOMETHING = -1.0, 0.3, 1.5, 2.6
+
+_MAX_RIVALS = 40
 
 
 @dataclass(eq=False)
 class _Version:
-    """The program after some edits, with the further edits that are still to be tried on it."""
+    """The program after some edits. `targets` are the failing cases that the next edit should mend."""
 
     edits: list[Edit]
     changes: list[Change]
@@ -47,6 +46,7 @@ class _Version:
     profile: Profile | None = None
     targets: list[str] = field(default_factory=list)
     further: list[Edit] = field(default_factory=list)
+    is_a_guess: bool = False
 
     @property
     def failing(self) -> list[str]:
@@ -57,66 +57,62 @@ def search(request: SearchRequest) -> Finding:
     """This takes over the process's output, timer and tracing."""
     warnings.simplefilter("ignore")
     gc.disable()  # The process ends soon, and collecting among so many nodes is slow.
-    return _Search(request.program, request.suite, request.seconds).run()
+    return _Search(request).run()
 
 
 class _Search:
-    def __init__(self, program: Program, suite: Suite, seconds: float) -> None:
-        self._stop_at = time.process_time() + seconds
-        self._tree, self._bench = parse(program.source()), Bench(suite, program.entry)
-        self._nearness, self._words = Nearness(suite), words_in(suite)
-        self._queue: list[tuple[float, int, Callable[[], None]]] = []
+    def __init__(self, request: SearchRequest) -> None:
+        self._stop_at = time.process_time() + request.seconds
+        self._tree, self._bench = parse(request.program.source()), Bench(request.suite, request.program.entry)
+        self._nearness, self._words = Nearness(request.suite), words_in(request.suite)
         self._size = {key: len(str(case.arguments)) for key, (_, case) in self._bench.cases.items()}
+        self._queue: list[tuple[float, int, Callable[[], object]]] = []
         self._turns = count()
         self._results_seen: set[tuple[int, ...]] = set()
         self._order: list[str] = []  # Cases that refute an edit move to the front.
+        self._halfway: list[Edit] = []  # Edits after which a case shows a known mistake.
         self._root = self._best = _Version([], [], 0.0)
-        self._others: list[Edit] = []
-        self._tried = self._usual_lines = 0
+        self._tried = self._usual_effort = 0
 
     def run(self) -> Finding:
         self._open(self._root)
         self._order = list(self._root.trials)
-        self._usual_lines = max((t.lines_run for t in self._root.trials.values() if t.passed), default=0)
-        while self._queue and self._best.failing and time.process_time() < self._stop_at:
+        self._usual_effort = max((t.effort for t in self._root.trials.values() if t.passed), default=0)
+        while self._queue and self._best.failing and self._has_time():
             heapq.heappop(self._queue)[2]()
-        if len(self._best.edits) == 1 and not self._best.failing:
-            self._look_on_other_lines(self._best.edits[0])
         return self._finding()
 
-    def _look_on_other_lines(self, found: Edit) -> None:
-        """A slip can often be made up for further on. If another line is about as likely, name both."""
-        first = self._best
-        rest = self._root.further[self._root.further.index(found) + 1 :]
-        rivals = [
-            e for e in rest if e.cost <= found.cost + _ABOUT_AS_LIKELY and e.lines[0] not in found.lines
-        ]
-        for edit in rivals[:_MAX_RIVALS]:
-            if time.process_time() > self._stop_at:
-                break
-            self._best = self._root
-            self._try(self._root, edit, patient=False)
-            if not self._best.failing:
-                self._others.append(edit)
-                break
-        self._best = first
+    def _has_time(self) -> bool:
+        return time.process_time() < self._stop_at
 
-    def _later(self, cost: float, task: Callable[[], None]) -> None:
+    def _later(self, cost: float, task: Callable[[], object]) -> None:
         heapq.heappush(self._queue, (cost, next(self._turns), task))
 
+    # Listing a version's edits.
+
     def _open(self, version: _Version) -> None:
-        """Watch a version run, and queue its edits."""
-        keys, lines = list(self._bench.cases), _GENEROUS
+        keys, budget = list(self._bench.cases), _GENEROUS
         if version is not self._root:
-            keys, lines = self._one_of_each_check(self._targets(version)), _GENEROUS // 4
+            keys, budget = _one_of_each_check(self._to_mend(version)), _GENEROUS // 8
         with applied(version.changes):
-            profile = version.profile = Profile.of(self._tree, self._bench, keys, lines)
-            version.trials = version.trials | profile.trials
-            edits = [*rewrites(profile), *expression_edits(profile, self._words), *statement_edits(profile)]
-        if any(not trial.passed for trial in profile.trials.values()):
-            version.targets = [key for key in self._targets(version) if key in profile.trials]
-            version.further = _ranked([*edits, *_all_at_once(edits)], version, version.targets)
-            self._step(version, iter(version.further))
+            profile = version.profile = Profile.of(self._tree, self._bench, keys, budget)
+        version.trials = version.trials | profile.trials
+        version.targets = [key for key in self._to_mend(version) if key in profile.trials]
+        if version.targets:
+            version.further = self._queue_edits(version, lambda: common_edits(profile, self._words))
+            self._later(
+                version.cost + _LIKELY, lambda: self._queue_edits(version, lambda: rare_edits(profile))
+            )
+
+    def _queue_edits(self, version: _Version, make: Callable[[], list[Edit]]) -> list[Edit]:
+        assert version.profile
+        with applied(version.changes):
+            edits = make()
+        edits = ranked(
+            edits, version.profile, version.targets, [n for edit in version.edits for n in edit.lines]
+        )
+        self._step(version, iter(edits))
+        return edits
 
     def _step(self, version: _Version, edits: Iterator[Edit]) -> None:
         if edit := next(edits, None):
@@ -127,110 +123,98 @@ class _Search:
 
             self._later(version.cost + edit.cost, task)
 
-    def _targets(self, version: _Version) -> list[str]:
-        """The failing cases to mend first, the quickest first. Wrong values come before all else."""
+    def _to_mend(self, version: _Version) -> list[str]:
+        """The failing cases, the quickest first. Wrong values come before all else."""
         failing = sorted(
-            version.failing, key=lambda key: (min(version.trials[key].lines_run, 1000), self._size[key])
+            version.failing, key=lambda key: (min(version.trials[key].effort, 1000), self._size[key])
         )
         return [key for key in failing if self._bench.cases[key][0].kind == Kind.VALUE] or failing
 
-    def _samples(self, version: _Version, edit: Edit) -> list[str]:
-        """Choose a case or two that the edit could mend, from different checks."""
-        assert version.profile
-        reached = version.profile.reached.get(edit.node, set())
-        keys = [key for key in version.targets if key in reached or isinstance(edit.node, ast.stmt)]
-        return self._one_of_each_check(keys)[:3]
-
-    def _one_of_each_check(self, keys: list[str]) -> list[str]:
-        by_check: dict[str, str] = {}
-        for key in keys:
-            by_check.setdefault(key.split(".")[0], key)
-        return list(by_check.values())
+    # Trying one edit.
 
     def _try(self, version: _Version, edit: Edit, patient: bool) -> None:
-        samples = self._samples(version, edit)
+        assert version.profile
+        reached = version.profile.reached.get(edit.node, set())
+        samples = _one_of_each_check([key for key in version.targets if key in reached or edit.moves_code])[
+            :3
+        ]
         if not samples:
             return
-        changes = [*version.changes, *edit.changes()]
-        with applied(changes):
-            function = self._bench.load(self._tree)
-        if function is None:
+        new = _Version([*version.edits, edit], [*version.changes, *edit.changes()], version.cost + edit.cost)
+        if (function := self._load(new.changes)) is None:
             return
         self._tried += 1
-        new = _Version([*version.edits, edit], changes, version.cost + edit.cost)
+        affected = []
         for key in samples:
-            new.trials[key] = self._bench.run(function, key, self._budget(version.trials[key], patient))
-            if new.trials[key].passed:
+            trial = new.trials[key] = self._bench.run(
+                function, key, self._budget(version.trials[key], patient)
+            )
+            if trial.passed:
                 self._examine(version, new, function)
                 return
-            had_an_effect = new.trials[key].signature != version.trials[key].signature
-            if new.trials[key].outcome.ended == Ending.TOO_SLOW or (had_an_effect and edit.cost > _LIKELY):
+            if trial.ran_out:
+                may_be_a_cap = edit.topic == Topic.CONSTANT and not version.trials[key].ran_out
+                if not patient:
+                    self._later(
+                        new.cost + (1 if may_be_a_cap else _RETRY), lambda: self._try(version, edit, True)
+                    )
+                return
+            if trial.signature != version.trials[key].signature:
+                affected.append(key)
+            if affected and (edit.cost > _LIKELY or trial.effort > self._bench.least_budget / 2):
                 break
-        key = next(
-            (k for k in new.trials if new.trials[k].signature != version.trials[k].signature), samples[0]
-        )
-        if new.trials[key].outcome.ended != Ending.TOO_SLOW:
-            self._follow_if_promising(version, new, key)
-        elif not patient:
-            may_be_a_cap = (
-                edit.topic == Topic.CONSTANT and version.trials[key].outcome.ended == Ending.RETURNED
-            )
-            self._later(
-                new.cost + (1 if may_be_a_cap else _OUT_OF_LINES),
-                lambda: self._try(version, edit, patient=True),
-            )
+        if affected and len(new.edits) < MAX_EDITS and not version.is_a_guess:
+            self._follow(version, new, affected)
+
+    def _load(self, changes: list[Change]) -> Callable[..., Any] | None:
+        with applied(changes):
+            return self._bench.load(self._tree)
 
     def _budget(self, before: Trial, patient: bool) -> int:
-        """Wrong code may stop too early, or run on to a cap, so the cases that it passes are the guide."""
-        needed = 0 if before.outcome.ended == Ending.TOO_SLOW else before.lines_run
+        """Wrong code may stop too early, or run on to a cap, so the cases that it passes are also a guide."""
+        usual, needed = self._usual_effort, 0 if before.ran_out else before.effort
         if patient:
-            return max(_GENEROUS // 2, 3 * needed, 3 * self._usual_lines)
-        return max(_FIRST_TRY, min(2 * needed, 1500), self._usual_lines * 5 // 4)
+            return max(15 * self._bench.least_budget, 3 * needed, 3 * usual)
+        return max(self._bench.least_budget, min(2 * needed, 3000), usual * 5 // 4)
 
     def _examine(self, old: _Version, new: _Version, function: Callable[..., Any]) -> None:
         """An edit has mended a case. Keep it if it breaks none."""
-        spare = 3  # Cases that may run out of lines before the rest are given few.
-        for key in sorted(self._order, key=lambda key: key in old.trials and not old.trials[key].passed):
+        patient = True
+        for key in sorted(self._order, key=lambda key: not old.trials[key].passed):
             if key not in new.trials:
-                before = old.trials.get(key) or self._root.trials[key]
-                new.trials[key] = self._bench.run(function, key, self._budget(before, patient=spare > 0))
-                spare -= new.trials[key].outcome.ended == Ending.TOO_SLOW
-            if not new.trials[key].passed and key in old.trials and old.trials[key].passed:
+                new.trials[key] = self._bench.run(function, key, self._budget(old.trials[key], patient))
+                patient = patient and not new.trials[key].ran_out
+            if old.trials[key].passed and not new.trials[key].passed:
                 self._order.insert(0, self._order.pop(self._order.index(key)))
                 return
         if len(new.failing) < len(self._best.failing):
             self._best = new
-        if len(new.edits) < MAX_EDITS and self._is_new([new.trials[k] for k in new.failing]):
-            still_wrong = len(set(self._targets(old)) & set(new.failing)) / len(self._targets(old))
-            new.cost += _AFTER_MENDING_A_CASE + 2 * still_wrong
+        if len(new.edits) < MAX_EDITS and self._is_new([new.trials[key] for key in new.failing]):
+            wanted = self._to_mend(old)
+            new.cost += _MENDED_A_CASE + 2 * len(set(wanted) & set(new.failing)) / len(wanted)
             self._later(new.cost, lambda: self._open(new))
 
-    def _follow_if_promising(self, old: _Version, new: _Version, key: str) -> None:
-        before, after = old.trials[key], new.trials[key]
-        if len(new.edits) > 1 and old.profile is self._root.profile or len(new.edits) >= MAX_EDITS:
+    def _follow(self, old: _Version, new: _Version, affected: list[str]) -> None:
+        """An edit has changed a result and mended none. Queue second edits, sooner if it seems to help."""
+        before, after = old.trials[affected[0]], new.trials[affected[0]]
+        if not self._is_new([after]):
             return
-        if after.signature == before.signature or not self._is_new([after]):
-            return
+        gain = min(self._nearness.gain(k, old.trials[k].outcome, new.trials[k].outcome) for k in affected)
+        if gain == LEAVES_A_KNOWN_MISTAKE and old is self._root:
+            self._halfway.append(new.edits[0])
+        returns = after.outcome.ended == Ending.RETURNED
         new.trials = old.trials | new.trials
-        if before.outcome.ended != Ending.RETURNED:
-            if after.outcome.ended == Ending.RETURNED or after.error_line > before.error_line > 0:
-                new.cost += _AFTER_AN_ERROR + (
-                    not self._nearness.is_nearer(key, after.outcome, before.outcome)
-                )
-                self._later(new.cost + 1, lambda: self._open(new))
-            return
-        if after.outcome.ended != Ending.RETURNED:
-            return
-        if self._nearness.is_a_known_mistake(key, after.outcome) or self._nearness.is_nearer(
-            key, after.outcome, before.outcome
-        ):
-            new.cost += _AFTER_COMING_NEARER
-            self._later(new.cost + 1, lambda: self._open(new))
+        if gain >= CLEAR_GAIN:
+            new.cost += _CAME_NEARER - (gain - CLEAR_GAIN)
+        elif before.outcome.ended == Ending.RAISED and (returns or after.error_line > before.error_line):
+            new.cost += _GOT_PAST_AN_ERROR
         else:
-            # Nothing suggests this edit, so it is not worth watching: its parent's edits will do.
-            new.cost += _AFTER_ANY_CHANGE
-            new.targets, new.profile = old.targets, old.profile
-            self._step(new, (edit for edit in old.further if edit.cost >= new.edits[-1].cost))
+            if returns:  # It is not worth watching, and its parent's edits will do.
+                new.cost += _CHANGED_SOMETHING - 1.5 * max(gain, -0.5)
+                new.targets, new.profile, new.is_a_guess = old.targets, old.profile, True
+                self._step(new, (edit for edit in old.further if edit.node is not new.edits[-1].node))
+            return
+        self._later(new.cost + _WATCHING, lambda: self._open(new))
 
     def _is_new(self, trials: list[Trial]) -> bool:
         signatures = tuple(trial.signature for trial in trials)
@@ -238,83 +222,85 @@ class _Search:
         self._results_seen.add(signatures)
         return is_new
 
+    # What to tell.
+
     def _finding(self) -> Finding:
         root, best = self._root, self._best
-        failures = {key: root.trials[key].outcome for key in root.failing}
-        errors = {key: outcome.error for key, outcome in failures.items() if outcome.ended != Ending.TOO_SLOW}
+        errors = {key: root.trials[key].outcome.error for key in root.failing if not root.trials[key].ran_out}
         finding = Finding(errors, self._tried, mends_all=not best.failing)
-        if best is root or not (finding.mends_all or self._mends_a_check(best)):
+        if best is root or not (finding.mends_all or self._clearly_helps(best)):
+            self._name_the_other_half(finding)
             return finding
         edits = best.edits
         if finding.mends_all and len(edits) > 1:
-            halves = [
-                self._outcomes([c for other in edits if other is not edit for c in other.changes()])
-                for edit in edits
-            ]
-            edits = [
-                edit
-                for edit, half in zip(edits, halves)
-                if not half or not all(t.passed for t in half.values())
-            ] or edits
-            for half in halves:
-                outcomes = {key: trial.outcome for key, trial in half.items()}
-                wrong = [key for key, trial in half.items() if not trial.passed]
-                finding.mistakes += [m.name for m in diagnose(self._bench.suite, outcomes, wrong)]
+            edits = self._needed(edits, finding)
         finding.spots = [Spot(line, edit.topic) for edit in edits for line in edit.lines]
-        finding.instead = [
-            Spot(edit.lines[0], edit.topic) for edit in self._others if len(finding.spots) == 1
-        ]
+        if finding.mends_all and len(finding.spots) == 1 and (rival := self._rival(edits[0])):
+            finding.instead.append(Spot(rival.lines[0], rival.topic))
         return finding
 
-    def _mends_a_check(self, version: _Version) -> bool:
-        """One case can come right by chance, but hardly all those of a check."""
-        before, after = ({key.split(".")[0] for key in v.failing} for v in (self._root, version))
-        return bool(before - after) and len(self._root.failing) - len(version.failing) >= 3
+    def _clearly_helps(self, version: _Version) -> bool:
+        """One case can come right by chance, but hardly a whole check, or a good part of all the failures."""
+        before = [key for key in self._root.failing if not self._root.trials[key].ran_out]
+        mended = set(before) - set(version.failing)
+        whole_checks = set(map(check_of, mended)) - set(map(check_of, version.failing))
+        is_simple = len(version.edits) == 1 and version.edits[0].cost <= _LIKELY
+        return len(mended) >= 3 and (bool(whole_checks) or (is_simple and len(mended) >= len(before) / 3))
 
-    def _outcomes(self, changes: list[Change]) -> dict[str, Trial]:
-        with applied(changes):
-            function = self._bench.load(self._tree)
+    def _needed(self, edits: list[Edit], finding: Finding) -> list[Edit]:
+        """Leave out each edit in turn. What is then left may be right after all, or a known mistake."""
+        for edit in edits:
+            others = [other for other in edits if other is not edit]
+            wrong, known = self._diagnosed(others)
+            if not wrong:
+                return others
+            finding.mistakes += [mistake.name for mistake in known]
+        return edits
+
+    def _name_the_other_half(self, finding: Finding) -> None:
+        """No edits pass. But if a likely one leaves exactly one known mistake, the answer has two."""
+        # Taking something out, or putting it in, can turn an unknown mistake into a known one.
+        swaps = [
+            e
+            for e in self._halfway
+            if e.cost <= _LIKELY and e.topic not in (Topic.EXTRA, Topic.MISSING, Topic.NEEDLESS)
+        ]
+        for edit in swaps[:3]:
+            wrong, known = self._diagnosed([edit])
+            if len(known) == 1 and len(known[0].wrong.keys() & wrong) >= 3:
+                finding.spots, finding.mistakes = (
+                    [Spot(line, edit.topic) for line in edit.lines],
+                    [known[0].name],
+                )
+                return
+
+    def _diagnosed(self, edits: list[Edit]) -> tuple[list[str], list[Mistake]]:
+        """Return the cases that fail after these edits, and the known mistakes that they show."""
+        function = self._load([change for edit in edits for change in edit.changes()])
         if function is None:
-            return {}
-        return dict(self._bench.run_each(function, self._root.trials, _GENEROUS // 10))
+            return list(self._root.trials), []
+        trials = dict(self._bench.run_each(function, self._root.trials, _GENEROUS // 8))
+        wrong = [key for key, trial in trials.items() if not trial.passed]
+        outcomes = {key: trial.outcome for key, trial in trials.items() if not trial.ran_out}
+        return wrong, diagnose(self._bench.suite, outcomes, [key for key in wrong if key in outcomes])
+
+    def _rival(self, found: Edit) -> Edit | None:
+        """A slip can often be made up for further on. If another line is about as likely, name both."""
+        about_as_likely = (e for e in self._root.further if 0 <= e.cost - found.cost <= _ABOUT_AS_LIKELY)
+        for edit in [e for e in about_as_likely if len(e.lines) == 1 and e.lines != found.lines][
+            :_MAX_RIVALS
+        ]:
+            if not self._has_time():
+                break
+            self._best = self._root
+            self._try(self._root, edit, patient=False)
+            if not self._best.failing:
+                return edit
+        return None
 
 
-def _all_at_once(edits: list[Edit]) -> Iterator[Edit]:
-    families = defaultdict(list)
-    for edit in edits:
-        if edit.family is not None:
-            families[edit.family].append(edit)
-    for members in families.values():
-        groups = defaultdict(list)
-        for edit in members:
-            groups[edit.lines].append(edit)
-        for group in [members, *groups.values()] if len(groups) > 1 else [members]:
-            if 1 < len(group) <= 4 and group[0].cost < 3.5:
-                lines = tuple(dict.fromkeys(line for edit in group for line in edit.lines))
-
-                def changes(group: list[Edit] = group) -> list[Change]:
-                    return [change for edit in group for change in edit.changes()]
-
-                yield replace(group[0], cost=group[0].cost + 1, changes=changes, lines=lines)
-
-
-def _ranked(edits: list[Edit], version: _Version, targets: list[str]) -> list[Edit]:
-    """Favour what runs in the failing cases and not in the others, and the line of an error."""
-    assert version.profile
-    wanted, passing = set(targets), version.profile.trials.keys() - set(version.failing)
-    error_lines = {version.trials[key].error_line for key in targets}
-    edited_lines = {line for edit in version.edits for line in edit.lines}
-    surcharges: dict[ast.AST, float] = {}
-    for edit in edits:
-        if edit.node not in surcharges:
-            reached = version.profile.reached.get(edit.node)
-            missed = len(wanted - reached) / len(wanted) if reached else 0.0
-            innocent = len(passing & reached) / len(passing) if passing and reached else 1.0
-            surcharges[edit.node] = 1.5 * missed - 0.8 * (1 - innocent)
-        edit.cost += (
-            surcharges[edit.node]
-            - 1.0 * (edit.lines[0] in error_lines)
-            - 0.4 * (edit.lines[0] in edited_lines)
-        )
-        edit.cost = max(edit.cost, 0.3)
-    return sorted(edits, key=lambda edit: edit.cost)
+def _one_of_each_check(keys: list[str]) -> list[str]:
+    by_check: dict[int, str] = {}
+    for key in keys:
+        by_check.setdefault(check_of(key), key)
+    return list(by_check.values())

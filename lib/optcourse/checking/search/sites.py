@@ -71,7 +71,9 @@ class Layout:
             self._visit(node, node, constants, None)
         self.reads = Counter(s.node.id for s in self.sites if isinstance(s.node, ast.Name) and s.is_read)
         self.variables = _variables(tree)
-        self.unread = {name for name in self.variables if not self.reads[name]}
+        counters = [loop.target for loop in ast.walk(tree) if isinstance(loop, ast.For | ast.comprehension)]
+        dummies = {"_", *(name for target in counters for name in _variables(target))}
+        self.unread = {name for name in self.variables if not self.reads[name]} - dummies
 
     def _visit(self, node: ast.AST, statement: ast.stmt, names: list[str], block: Block | None) -> None:
         if isinstance(node, ast.FunctionDef | ast.Lambda):
