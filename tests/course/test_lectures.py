@@ -21,6 +21,7 @@ def test_a_lecture_runs_in_a_fresh_kernel_with_nothing_on_stderr(path, tmp_path)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     assert "could not be drawn" not in str(notebook.metadata.widgets)
+    assert "You have redefined" not in str(notebook.metadata.widgets)
     pictures = sum("image/png" in output.get("data", {}) for output in outputs)
     assert pictures >= 2 or path.stem == "00-start"
 

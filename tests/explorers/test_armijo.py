@@ -106,7 +106,7 @@ def test_a_right_rule_is_given_the_sliders_and_follows_the_library():
         (wrong_sign, "It leaves the library's path at step 1."),
         (oc.exact, f"Your step here is t = {EXACT_STEP:.4g}."),
         (lambda phi, slope: 1 / 0, "Yours raised ZeroDivisionError"),
-        (lambda phi, slope: None, "The step must be one number"),
+        (lambda phi, slope: (1, 2), "The step must be one number"),
         (lambda phi, slope: np.nan, "The step must be zero or positive"),
         (endless, "Does every loop end?"),
     ],

@@ -77,7 +77,7 @@ def test_your_own_function_is_tested(f, box, said):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("f", "said"),
-    [(unwritten, "not written"), (lambda x: None, "one number"), (lambda x: np.nan, "nowhere finite")],
+    [(unwritten, "not written"), (lambda x: (1, 2), "one number"), (lambda x: np.nan, "nowhere finite")],
 )
 def test_a_broken_function_leaves_the_menu(f, said):
     status = oc.explore_chord(f).status

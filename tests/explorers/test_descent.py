@@ -125,7 +125,7 @@ def test_a_fault_in_the_problem_is_raised_with_its_cause():
         ({"path": aliased_path}, "at step 0. Every row is the same point."),
         ({"path": lambda *a: right_path(*a)[:-1]}, "It has 50 rows, but the start and 50 steps make 51."),
         ({"path": lambda g, x, lr, k: right_path(g, x, -lr, k)}, "Yours: diverged"),
-        ({"path": lambda *a: None}, "A path has one row"),
+        ({"path": lambda *a: 0}, "A path has one row"),
         ({"path": unwritten}, "Yours is not written yet."),
         ({"path": endless}, "Does every loop end?"),
         ({"direction": lambda problem, x, g: g}, "not a descent direction"),

@@ -93,7 +93,7 @@ def test_a_missed_valley_is_no_bound():
     [
         (lambda problem, lam, x0: on_a_grid(problem, -lam, x0=x0), "gives -0.5625, not 0.4375"),
         (lambda problem, lam, x0: np.nan, "Yours differs"),
-        (lambda problem, lam, x0: None, "one number"),
+        (lambda problem, lam, x0: x0, "one number"),
         (lambda problem, lam, x0: lam[1], "Yours raised IndexError"),
     ],
 )

@@ -103,7 +103,7 @@ def unclipped(K: Any, y: Any, alpha: Any, r: Any, i: int, j: int, C: float, boun
         ({"update": unclipped}, "went wrong at update 2: a multiplier is"),
         ({"update": lambda *_: (0.0, 0.5)}, "went wrong at update 1: Σ αᵢyᵢ is"),
         ({"update": lambda *_: (1.0, 1.0)}, "the dual fell"),
-        ({"update": lambda *_: None}, "Yours raised ValueError"),
+        ({"update": lambda *_: 0.5}, "Yours raised ValueError"),
         ({"choose": lambda *_: (0, 0)}, "Yours stalled"),
         ({"choose": lambda *_: (0, 99)}, "Yours raised IndexError"),
         ({"bias": lambda K, y, alpha, C: oc.bias(K, y, alpha, C) + 1}, "But your bias is"),

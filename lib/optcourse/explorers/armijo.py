@@ -21,14 +21,17 @@ from ..plots.style import BLUE, GREEN, GREY, YOURS, legend
 from ..problem import Problem
 from ..steps import Line, StepRule, armijo
 from ..trace import Trace
+from .attempts import attempt
 from .controls import int_slider, log_slider, slider, start_sliders
-from .frame import Explorer, Values, attempt
+from .frame import Explorer, Values
 from .runs import describe, draw_yours
+from .yours import takes_yours
 
 _ITERATIONS = 200
 _BOTTOM, _TOP = -0.3, 0.55  # The heights that the φ panel shows, as fractions of its longest step.
 
 
+@takes_yours
 def explore_armijo(
     problem: Problem | None = None, x0: ArrayLike | None = None, *, step: Callable[..., float] | None = None
 ) -> Explorer:

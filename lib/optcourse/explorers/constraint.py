@@ -16,8 +16,10 @@ from ..plots.landscape import Landscape
 from ..plots.panel import Panel
 from ..plots.style import BLUE, GREEN, GREY, RED, YOURS, Key, legend
 from ..problem import Problem
+from .attempts import attempt
 from .controls import menu, slider
-from .frame import Explorer, Values, attempt
+from .frame import Explorer, Values
+from .yours import takes_yours
 
 Solver = Callable[[ConstrainedProblem], ArrayLike]
 
@@ -34,6 +36,7 @@ _NAMES = ["the budget", "x₁ ≥ 0", "x₂ ≥ 0", "x₁ ≤ 4", "x₂ ≤ 4"]
 _TINY = 1e-9
 
 
+@takes_yours
 def explore_constraint(*, solver: Solver | None = None) -> Explorer:
     """Minimise (x₁ − 3)² + (x₂ − 2)², or −x₁ − 2x₂, on a square cut by a budget that you move.
 

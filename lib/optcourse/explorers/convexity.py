@@ -15,8 +15,10 @@ from .._arguments import Matrix, Vector
 from ..convexity import Function
 from ..plots.panel import Panel
 from ..plots.style import BLUE, GREEN, GREY, ORANGE, RED, YOURS, legend
+from .attempts import attempt
 from .controls import menu, slider
-from .frame import Explorer, Values, attempt
+from .frame import Explorer, Values
+from .yours import takes_yours
 
 ChordGap = Callable[[Function, Vector, Vector, float], float]
 
@@ -80,6 +82,7 @@ def _sample(function: Function, low: Vector, high: Vector) -> _Graph:
     return _Graph(f, origin, direction, ts, heights)
 
 
+@takes_yours
 def explore_chord(
     f: Function | None = None, box: ArrayLike | None = None, *, chord_gap: ChordGap | None = None
 ) -> Explorer:
@@ -204,6 +207,7 @@ def _clearest(same: NDArray[np.bool_], errors: Vector) -> int:
     return int(np.where(same, 0, np.abs(errors)).argmax()) if same[0] else 0
 
 
+@takes_yours
 def explore_norm(*, norm: Callable[[Vector, float], float] | None = None) -> Explorer:
     """Watch the unit ball of (|x₁|ᵖ + |x₂|ᵖ)^(1/p), and the chord from (1, 0) to (0, 1), as p changes.
 

@@ -19,10 +19,12 @@ from ..trace import Trace
 from .controls import int_slider, menu, start_sliders
 from .frame import Explorer, Values
 from .runs import describe, draw_yours, rate_slider
+from .yours import takes_yours
 
 _ITERATIONS = 100
 
 
+@takes_yours
 def explore_descent(
     problem: Problem | None = None,
     x0: ArrayLike | None = None,

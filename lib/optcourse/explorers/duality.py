@@ -16,8 +16,10 @@ from ..plots.constraints import FEASIBLE
 from ..plots.panel import Panel
 from ..plots.style import BLACK, BLUE, GREEN, GREY, ORANGE, YOURS, Key, legend
 from ..problem import Problem
+from .attempts import attempt
 from .controls import menu, slider
-from .frame import Explorer, Values, attempt
+from .frame import Explorer, Values
+from .yours import takes_yours
 
 _XS = np.linspace(-2, 2.5, 181)
 _LAMS = np.linspace(0, 4, 81).round(9)
@@ -69,6 +71,7 @@ _EXAMPLES = {
 }
 
 
+@takes_yours
 def explore_duality(*, dual_function: Callable[..., float] | None = None) -> Explorer:
     """Watch the Lagrangian and its lowest value q(λ), for a problem from the menu.
 

@@ -5,31 +5,28 @@ as SVG laid over that image. ipywidgets keeps at most one message per control in
 the rest, so a fast drag ends on its last value with no backlog.
 """
 
-import io
 import textwrap
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import redirect_stderr, redirect_stdout
 from html import escape
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+from IPython import get_ipython
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .._deadline import TooSlow, deadline
 from ..plots.panel import Panel, PlotPanel, SvgPanel
 from ..plots.style import WIDTH, Picture
 from . import liveness
+from .attempts import NOT_WRITTEN, Fault
+from .definitions import Definitions
 from .still import hide_still, still
 
 Values = SimpleNamespace
-Result = TypeVar("Result")
-
-_SECONDS = 2.0  # What a student's function may take for one picture.
 
 
 class Explorer(widgets.VBox):
@@ -53,7 +50,8 @@ class Explorer(widgets.VBox):
         self.controls, self.status = dict(controls), ""
         self._background, self._draw, self._redraw_on, self._height = background, draw, redraw_on, height
         self._backgrounds: dict[str, tuple[list[Axes], bytes]] = {}
-        self._paused, self._svg = False, ""
+        self._paused, self._svg, self._words = False, "", ""
+        self._definitions = Definitions([])
         self._still_name = f"optcourse-still-{uuid.uuid4().hex}"
         self._unanswered = liveness.Unanswered([*self.controls.values(), *extras])
         style = widgets.HTML(liveness.STYLE + hide_still(self._still_name))
@@ -115,6 +113,8 @@ class Explorer(widgets.VBox):
         try:
             with np.errstate(all="ignore"):
                 return self._draw(panels, values)
+        except Fault as fault:
+            return str(fault)
         except Exception as error:  # Raised from a widget's callback, it would vanish into a log.
             return f"This could not be drawn. {type(error).__name__}: {error}"
 
@@ -132,8 +132,27 @@ class Explorer(widgets.VBox):
         axes, self._image.value = self._backgrounds[key]
 
         panels = [SvgPanel(a) for a in axes]
-        self.status = self._paint(panels, values)
+        self._words = self._paint(panels, values)
         self._svg = "".join(panel.svg() for panel in panels)
+        self._show()
+
+    def _watch(self, definitions: Definitions) -> None:
+        """Speak up as soon as a cell redefines one of these, without waiting for a control to move."""
+        self._definitions = definitions
+
+        def after_cell(result: object) -> None:
+            if definitions.changed() or self.status != self._words:
+                self._show()
+
+        shell = get_ipython()
+        if shell is not None and definitions:
+            shell.events.register("post_run_cell", after_cell)
+
+    def _show(self) -> None:
+        self.status = self._words
+        if changed := self._definitions.changed():
+            advice = f"You have redefined {' and '.join(changed)}. Run this cell again to use the new code."
+            self.status = f"{self._words.replace(NOT_WRITTEN, '').rstrip()}\n{advice}"
         words = escape(self.status)
         self._marks.value = (
             f'<div style="position:relative"><svg viewBox="0 0 {WIDTH * 100:.0f} {self._height * 100:.0f}" '
@@ -141,16 +160,3 @@ class Explorer(widgets.VBox):
             '<div style="min-height:3em;padding-top:4px;line-height:1.5;white-space:pre-line;'
             f'color:var(--jp-content-font-color1, inherit)">{words}</div>{liveness.NOTICE}</div>'
         )
-
-
-def attempt(compute: Callable[[], Result]) -> tuple[Result | None, str]:
-    """Run code that calls a student's function. Return (its result, "") or (None, what went wrong)."""
-    try:
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), deadline(_SECONDS):
-            return compute(), ""
-    except NotImplementedError:
-        return None, "Yours is not written yet."
-    except TooSlow:
-        return None, f"Yours did not finish within {_SECONDS:g} s. Does every loop end?"
-    except (Exception, SystemExit) as error:
-        return None, f"Yours raised {type(error).__name__}: {str(error)[:300]}"

@@ -17,8 +17,10 @@ from ..plots.margins import BOUNDARY, CLASSES, draw_classes, draw_plane, ring
 from ..plots.panel import Panel
 from ..plots.style import GREY, NEGATIVE, POSITIVE, RED, YOURS, legend
 from ..svm import SVM
+from .attempts import attempt
 from .controls import log_slider, menu, slider
-from .frame import Explorer, Values, attempt
+from .frame import Explorer, Values
+from .yours import takes_yours
 
 Gaussian = Callable[[Matrix, Matrix, float], ArrayLike]
 
@@ -28,6 +30,7 @@ _TRAINING, _HELD_OUT = 200, 400
 _TOL = 0.01  # A hundredth of the margin is enough for a picture, and saves updates.
 
 
+@takes_yours
 def explore_kernel(*, kernel: Gaussian | None = None) -> Explorer:
     """Fit an SVM with the Gaussian kernel to 200 points, and test it on 400 others.
 

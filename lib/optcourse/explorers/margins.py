@@ -16,8 +16,10 @@ from ..plots.margins import BOUNDARY, CLASSES, draw_classes, draw_plane, draw_st
 from ..plots.panel import Panel
 from ..plots.style import GREY, PINK, RED, YOURS, Key, legend
 from ..smo import smo
+from .attempts import attempt
 from .controls import int_slider, log_slider, slider
-from .frame import Explorer, Values, attempt
+from .frame import Explorer, Values
+from .yours import takes_yours
 
 _X = np.array([[1, 3], [4, 0], [3, 3], [2, 4], [5, 2], [0, 0], [-2, 1], [1, -2], [-1, -1], [-2, -2]], float)
 _Y = np.repeat([1.0, -1.0], 5)
@@ -27,6 +29,7 @@ Margins = Callable[[Vector, float, Matrix, Vector], ArrayLike]
 Solver = Callable[[Matrix, Vector, float], ArrayLike]
 
 
+@takes_yours
 def explore_margin(*, geometric_margins: Margins | None = None) -> Explorer:
     """Place a line between two classes by hand, and compare its margin with the best one.
 
@@ -107,6 +110,7 @@ def explore_margin(*, geometric_margins: Margins | None = None) -> Explorer:
     return Explorer(controls, background, draw, height=3.8)
 
 
+@takes_yours
 def explore_soft_margin(*, solver: Solver | None = None) -> Explorer:
     """Set C, the penalty on slack, and move one negative point towards the other class.
 

@@ -19,6 +19,7 @@ from ..trace import Trace
 from .controls import int_slider, menu, play, slider
 from .frame import Explorer, Values
 from .runs import describe, draw_yours, rate_slider
+from .yours import takes_yours
 
 _ITERATIONS = 100
 _L = 4.0  # The bowl's steep curvature, which stays as κ flattens the other.
@@ -30,6 +31,7 @@ _COMPARISONS = {
 }
 
 
+@takes_yours
 def explore_momentum(
     problem: Problem | None = None,
     x0: ArrayLike | None = None,

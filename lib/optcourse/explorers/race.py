@@ -12,9 +12,11 @@ from ..plots.panel import Panel
 from ..plots.race import RACERS
 from ..plots.style import YOURS
 from ..timing import _ENDINGS, Result, _dual, _gram, best_time, clouds, race
+from .attempts import attempt
 from .controls import int_slider, log_slider, menu
-from .frame import Explorer, Values, attempt
+from .frame import Explorer, Values
 from .margins import infeasibility
+from .yours import takes_yours
 
 Solver = Callable[[Matrix, Vector, float], ArrayLike]
 
@@ -23,6 +25,7 @@ _PATIENCE = 0.05  # Only quick runs are repeated, so that the slowest setting ta
 _CLOSE = 1e-3  # A dual within this share of the best counts as the optimum.
 
 
+@takes_yours
 def explore_race(*, solver: Solver | None = None) -> Explorer:
     """Race `smo`, `interior_point`, `SVM` and scikit-learn's `SVC` on two clouds with 20 features.
 
@@ -120,8 +123,6 @@ def _share(shortfall: float) -> str:
 
 def _time_yours(solver: Solver, X: Matrix, y: Vector, C: float, kernel: str) -> tuple[float, Vector]:
     seconds, alpha = best_time(lambda: solver(_gram(X, X, kernel), y.copy(), C), _PATIENCE)
-    if alpha is None:
-        raise ValueError("The solver returned None. Return alpha.")
     return seconds, require.vector("alpha", alpha, len(y))
 
 

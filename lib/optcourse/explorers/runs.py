@@ -13,8 +13,8 @@ from ..plots.landscape import Landscape
 from ..plots.panel import Panel
 from ..plots.style import YOURS
 from ..trace import Trace
+from .attempts import attempt
 from .controls import log_slider, slider
-from .frame import attempt
 
 
 def rate_slider(landscape: Landscape) -> widgets.Widget:

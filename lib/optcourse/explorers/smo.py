@@ -21,9 +21,11 @@ from ..plots.panel import Panel
 from ..plots.smo import draw_box, on_line
 from ..plots.style import BLACK, GREY, PINK, RED, YOURS, legend
 from ..smo import Choice, PairUpdate, SMOStep, smo_steps
+from .attempts import attempt
 from .controls import int_slider, log_slider, menu, play
-from .frame import Explorer, Values, attempt
+from .frame import Explorer, Values
 from .margins import infeasibility
+from .yours import takes_yours
 
 Bias = Callable[[Matrix, Vector, Vector, float], float]
 
@@ -39,6 +41,7 @@ class _Run:
     gaps: Vector
 
 
+@takes_yours
 def explore_smo(
     *,
     choose: Choice | None = None,
