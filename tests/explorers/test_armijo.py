@@ -142,3 +142,15 @@ def test_the_line_search_figure_marks_the_doubling_and_the_minimum():
 def test_the_bars_count_evaluations():
     run = oc.descend(oc.Problem(lambda x: x @ x, lambda x: 2 * x), [1])  # f at x, then t = 1 and t = 0.5.
     assert [axes.patches[0].get_width() for axes in oc.plots.evaluations({"Armijo": run}).axes] == [2, 3]
+
+
+def test_the_slider_ends_on_the_last_search(explorer):
+    explorer.set(iteration=199).controls["iteration"].value -= 1
+    assert explorer.status.startswith("Search 139:")  # Of 141, counted from 0.
+
+
+@pytest.mark.slow
+def test_a_right_rule_with_other_parameter_names_is_told_why_it_differs():
+    explorer = oc.explore_armijo(step=lambda phi, slope, c=0.1: oc.armijo(phi, slope, sigma=c))
+    assert explorer.status.endswith("It follows the library's path.")
+    assert explorer.set(sigma=0.9).status.endswith("no parameter for: start, sigma, shrink.")

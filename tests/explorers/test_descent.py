@@ -153,3 +153,52 @@ def test_newtons_arrow_points_at_the_minimiser():
 
 def test_the_marked_rate_is_where_the_two_factors_meet():
     assert oc.plots.rate_factors(1, 9).axes[0].lines[2].get_xydata()[0] == pytest.approx([0.2, 0.8])
+
+
+def test_the_slider_shrinks_to_a_short_run_and_returns_to_its_step_afterwards(explorer):
+    slider = explorer.set(lr=1, x2=-5, iteration=50).controls["iteration"]
+    blown_up = math.ceil(math.log(1e8 * math.hypot(2.5, 20) / 20, 3))  # Each step triples the steep slope.
+    assert (slider.value, slider.max) == (blown_up, blown_up)
+    explorer.controls["lr"].value = 0.2
+    assert (slider.value, slider.max) == (50, 100)
+    assert "f = 4.144" in explorer.status
+
+
+def second_order(problem, x, g):
+    return -np.linalg.inv(problem.hess(x)) @ g
+
+
+def inexact_search(phi, slope):
+    return oc.armijo(phi, slope)
+
+
+def exact(phi, slope):
+    return oc.armijo(phi, slope)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("yours", "menus", "verdict"),
+    [
+        ({"direction": second_order}, ("Newton", "constant"), "It follows"),
+        ({"direction": second_order, "step": inexact_search}, ("Newton", "Armijo"), "It follows"),
+        ({"step": lambda phi, slope: oc.exact(phi, slope)}, ("steepest", "exact"), "It follows"),
+        ({"step": oc.constant(0.001)}, ("steepest", "constant"), "It follows"),
+        ({"step": exact}, ("steepest", "exact"), "It leaves"),
+        ({"direction": lambda problem, x, g: -np.sign(g)}, ("steepest", "constant"), "matches nothing"),
+    ],
+)
+def test_a_piece_is_compared_with_the_method_that_it_is_meant_to_be(yours, menus, verdict):
+    explorer = oc.explore_descent(oc.rosenbrock(), **yours)
+    assert (explorer.controls["direction"].value, explorer.controls["step"].value) == menus
+    assert verdict in explorer.status
+
+
+@pytest.mark.slow
+def test_the_steps_before_a_failure_can_still_be_seen():
+    def fails_near_the_floor(problem, x, g):
+        return -g if abs(x[1]) > 0.1 else g  # At this rate x₂ is −5, −1, −0.2, −0.04.
+
+    explorer = oc.explore_descent(direction=fails_near_the_floor)
+    assert "not a descent direction" in explorer.status
+    assert explorer.set(iteration=3).status.endswith("It follows the library's path.")

@@ -164,3 +164,11 @@ def test_the_animation_displays_itself_and_refuses_another_format(race, tmp_path
     assert film._repr_html_().startswith('<img src="data:image/gif;base64,R0lGOD')
     with pytest.raises(ValueError, match=r"\.gif"):
         film.save(tmp_path / "race.mp4")
+
+
+@pytest.mark.parametrize(("lr", "beta"), [(0.75, 0.53), (0.77, 0.53), (0.99, 0.99)])
+def test_an_early_climb_is_called_diverging_only_if_the_ball_is_unstable(explorer, lr, beta):
+    ball = explorer.set(lr=lr, beta=beta, iteration=3).status.splitlines()[0]
+    unstable = abs(np.linalg.eigvals(transition(lr, beta, 4))).max() > 1
+    assert "above where it began" in ball
+    assert ("diverging" in ball) == unstable

@@ -126,3 +126,12 @@ def test_the_plotted_segments_end_on_the_box() -> None:
 def test_the_plotted_steps_go_to_the_peak_or_the_higher_end() -> None:
     best = [axes.lines[2].get_xdata()[0] for axes in oc.plots.clipped_step().axes]
     assert best == pytest.approx([0.6, 1, 1])
+
+
+def test_the_slider_ends_with_the_run_so_one_notch_back_is_one_update_back(explorer: Any) -> None:
+    slider = explorer.set(iteration=100).controls["iteration"]
+    assert (slider.value, slider.max) == (20, 20)
+    explorer.controls["C"].value = 10
+    assert (slider.value, slider.max) == (82, 82)
+    slider.value -= 1
+    assert explorer.status.startswith("Update 81 takes")

@@ -19,12 +19,12 @@ from ..plots.panel import Panel
 from ..plots.steps import _KEY, _draw_trials, _watch
 from ..plots.style import BLUE, GREEN, GREY, YOURS, legend
 from ..problem import Problem
-from ..steps import Line, StepRule, armijo
+from ..steps import Line, armijo
 from ..trace import Trace
 from .attempts import attempt
-from .controls import int_slider, log_slider, slider, start_sliders
+from .controls import StepSlider, log_slider, slider, start_sliders
 from .frame import Explorer, Values
-from .runs import describe, draw_yours
+from .runs import LEAVES, describe, draw_yours
 from .yours import takes_yours
 
 _ITERATIONS = 200
@@ -47,7 +47,7 @@ def explore_armijo(
         "sigma": slider("fraction σ", 0.1, 0.01, 0.99, 0.01),
         "shrink": slider("shrink ρ", 0.5, 0.1, 0.9, 0.05),
         "start": first_trial,
-        "iteration": int_slider("iteration k", 0, 0, _ITERATIONS - 1),
+        "iteration": StepSlider("iteration k", 0, _ITERATIONS - 1),
         **start_sliders(landscape),
     }
 
@@ -79,11 +79,13 @@ def explore_armijo(
             landscape.draw_run(panels[1:], np.array([[v.x1, v.x2]]), GREEN)
             return f"Stopped. {error}"
         landscape.draw_run(panels[1:], trace.points, GREEN)
+        last = max(len(trace.steps) - 1, 0)
+        controls["iteration"].end_at(last)
         summary = f"The whole run, with {trace.f_evals} evaluations of f: {describe(trace)}"
         if not len(trace.steps) and trace.status == "converged":
             return f"The gradient is already small at the start, so there is nothing to search.\n{summary}"
 
-        k = min(v.iteration, max(len(trace.steps) - 1, 0))
+        k = min(v.iteration, last)
         x, d = trace.points[k], -problem.grad(trace.points[k])
         phi, slope = _along(landscape, x, d), float(-d @ d)
         t, trials = _watch(_with_settings(armijo, settings), phi, slope)
@@ -91,7 +93,7 @@ def explore_armijo(
         panels[1].line([x, x + max(trials) * d], GREY, width=1)
         _draw_trials(panels[1], [x + trial * d for trial in trials], [trial == t for trial in trials])
         panels[2].dots([k, landscape.errors(x[None])[0]], GREEN, size=11, hollow=True)
-        title = f"Search {k}, the last" if k < v.iteration else f"Search {k}"
+        title = f"Search {k}, the last" if k == last and trace.status != "max_iter" else f"Search {k}"
         lines = [f"{title}: {_describe_trials(phi, trials, t)}", summary]
         if step is None:
             return "\n".join(lines)
@@ -105,7 +107,10 @@ def explore_armijo(
         run = partial(
             descend, problem, trace.points[0], step=_with_settings(step, settings), max_iter=_ITERATIONS
         )
-        words = draw_yours(panels[1:], landscape, run, trace.points, _ITERATIONS)
+        words, _ = draw_yours(panels[1:], landscape, run, trace.points, _ITERATIONS)
+        unused = [name for name in settings if name not in _with_settings(step, settings).keywords]
+        if unused and LEAVES in words:
+            words += f" The sliders cannot set what it has no parameter for: {', '.join(unused)}."
         return "\n".join([*lines, f"Your step here is t = {yours:.4g}. {words}"])
 
     return Explorer(controls, background, draw, height=4.2)
@@ -123,7 +128,7 @@ def _along(landscape: Landscape, x: Vector, d: Vector) -> Line:
     return lambda t: landscape.height(x + t * d)
 
 
-def _with_settings(step: Callable[..., float], settings: dict[str, float]) -> StepRule:
+def _with_settings(step: Callable[..., float], settings: dict[str, float]) -> partial[float]:
     """Pass a rule the sliders' values, but only those that it has a parameter for."""
     parameters = inspect.signature(step).parameters
     takes_all = any(p.kind is p.VAR_KEYWORD for p in parameters.values())

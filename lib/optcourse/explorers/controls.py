@@ -29,6 +29,40 @@ def int_slider(label: str, value: int, low: int, high: int, step: int = 1) -> wi
     return widgets.IntSlider(value, min=low, max=high, step=step, **_look(label))
 
 
+class StepSlider(widgets.IntSlider):
+    """Steps through a run, and ends where the run does, so that every notch moves the picture.
+
+    It remembers the step that was asked for, and goes back to it when the run grows long enough again.
+    """
+
+    max: int
+
+    def __init__(self, label: str, value: int, most: int) -> None:
+        super().__init__(value, min=0, max=most, **_look(label))
+        self.asked, self._most, self._fitting = value, most, False
+        self.observe(self._remember, "value")
+
+    def ask(self, step: int) -> None:
+        """Go to a step, which may lie beyond the end of the present run."""
+        self.value = step
+        self.asked = min(max(int(step), 0), self._most)
+
+    def end_at(self, last: int) -> None:
+        end = min(max(last, 1), self._most)  # A slider needs two ends.
+        self._fitting = True
+        try:
+            # The browser clips a value that is ever out of range, and reports that as a move.
+            self.max = max(self.max, end)
+            self.value = min(self.asked, end)
+            self.max = end
+        finally:
+            self._fitting = False
+
+    def _remember(self, change: object) -> None:
+        if not self._fitting:
+            self.asked = self.value
+
+
 def menu(label: str, options: Iterable[str], value: str | None = None) -> widgets.Widget:
     options = list(options)
     return widgets.Dropdown(options=options, value=value or options[0], **_look(label))
@@ -38,7 +72,8 @@ def play(control: widgets.Widget, milliseconds: int = 60) -> widgets.Widget:
     """Make buttons that step through an integer slider."""
     buttons = widgets.Play(control.value, min=control.min, max=control.max, interval=milliseconds)
     buttons.layout.margin = "2px 2px 2px 120px"
-    widgets.jslink((control, "value"), (buttons, "value"))
+    # A link in the browser would echo the slider's own moves back, late, as if a hand had made them.
+    widgets.link((control, "value"), (buttons, "value"))
     widgets.dlink((control, "max"), (buttons, "max"))
     return buttons
 

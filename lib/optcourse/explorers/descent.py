@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -16,12 +17,12 @@ from ..plots.style import METHODS, YOURS, legend
 from ..problem import Problem
 from ..steps import StepRule, armijo, constant, exact
 from ..trace import Trace
-from .controls import int_slider, menu, start_sliders
+from .attempts import attempt
+from .controls import StepSlider, menu, start_sliders
 from .frame import Explorer, Values
-from .runs import describe, draw_yours, rate_slider
+from .matching import counterpart
+from .runs import ITERATIONS, LEAVES, describe, draw_yours, last_step, rate_slider, run_ahead
 from .yours import takes_yours
-
-_ITERATIONS = 100
 
 
 @takes_yours
@@ -43,19 +44,21 @@ def explore_descent(
     # A whole path is gradient descent at a constant rate, so the menus offer nothing else beside it.
     directions: dict[str, Direction] = {"steepest": steepest} if path else _directions(landscape)
     yours = direction or step or path
-    if path or step is None:
-        rule = "constant"
-    elif "exact" in getattr(step, "__name__", ""):
-        rule = "exact"
-    else:
-        rule = "Armijo"
-    matching = next((d for d in directions if d.lower() in getattr(direction, "__name__", "")), None)
+    rate = rate_slider(landscape)
+    like_direction, like_step = None, None
+    if direction and not path:
+        like_direction = _like_direction(direction, landscape, directions)
+    if step and not path:
+        like_step = _like_step(step, landscape, directions[like_direction or "steepest"], rate)
+    unmatched = not path and ((direction and not like_direction) or (step and not like_step))
+    rules = ["constant"] if path else list(_rules(rate.value))
+    usual_rule = "Armijo" if step and not path else "constant"
     controls = {
-        "lr": rate_slider(landscape),
-        "iteration": int_slider("iteration k", 50, 0, _ITERATIONS),
+        "lr": rate,
+        "iteration": StepSlider("iteration k", 50, ITERATIONS),
         **start_sliders(landscape),
-        "direction": menu("direction", directions, matching),
-        "step": menu("step rule", ["constant"] if path else ["constant", "Armijo", "exact"], rule),
+        "direction": menu("direction", directions, like_direction),
+        "step": menu("step rule", rules, like_step or usual_rule),
     }
 
     def colour(v: Values) -> str:
@@ -67,29 +70,39 @@ def explore_descent(
         if yours:
             key["yours"] = YOURS
         legend(figure, key)
-        return landscape.draw_both(figure, _ITERATIONS)
+        return landscape.draw_both(figure, ITERATIONS)
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
         controls["lr"].disabled = v.step != "constant"
-        start, chosen = np.array([v.x1, v.x2]), directions[v.direction]
-        rules: dict[str, StepRule] = {"constant": constant(v.lr), "Armijo": armijo, "exact": exact}
-        try:
-            trace = descend(problem, start, direction=chosen, step=rules[v.step], max_iter=v.iteration)
-            points, words = trace.points, describe(trace)
-            landscape.draw_run(panels, trace.points, colour(v))
-        except ValueError as error:
-            points, words = None, f"stopped. {error}"
-            landscape.draw_run(panels, start[None], colour(v))
-        if not yours:
-            return words[0].upper() + words[1:]
+        start, chosen, rule = np.array([v.x1, v.x2]), directions[v.direction], _rules(v.lr)[v.step]
 
-        def run() -> Trace | ArrayLike:
+        def run(direction: Direction, step: StepRule) -> Trace:
+            return run_ahead(
+                lambda k: descend(problem, start, direction=direction, step=step, max_iter=k), v.iteration
+            )
+
+        def your_run() -> Trace | ArrayLike:
             if path:
                 return path(problem.grad, start.copy(), v.lr, v.iteration)
-            rule = step or rules[v.step]
-            return descend(problem, start, direction=direction or chosen, step=rule, max_iter=v.iteration)
+            return run(direction or chosen, step or rule)
 
-        return f"Library: {words}\n{draw_yours(panels, landscape, run, points, v.iteration)}"
+        try:
+            trace = run(chosen, rule)
+            points = trace.points[: v.iteration + 1]
+            words, last = describe(trace, v.iteration), last_step(trace)
+            landscape.draw_run(panels, points, colour(v))
+        except ValueError as error:
+            points, words, last = None, f"stopped. {error}", ITERATIONS
+            landscape.draw_run(panels, start[None], colour(v))
+        if not yours:
+            controls["iteration"].end_at(last)
+            return words[0].upper() + words[1:]
+
+        verdict, your_last = draw_yours(panels, landscape, your_run, points, v.iteration)
+        controls["iteration"].end_at(max(last, your_last))
+        if unmatched and LEAVES in verdict:
+            verdict += " It matches nothing in the menus, so that is a fault only if it was meant to."
+        return f"Library: {words}\n{verdict}"
 
     return Explorer(controls, background, draw, redraw_on=["direction", "step"])
 
@@ -100,3 +113,29 @@ def _directions(landscape: Landscape) -> dict[str, Direction]:
         return {"steepest": steepest}
     diagonal = np.abs(np.diagonal(landscape.problem.hess(landscape.start)))
     return {"steepest": steepest, "scaled": scaled(1 / np.where(diagonal > 0, diagonal, 1)), "Newton": newton}
+
+
+def _rules(lr: float) -> dict[str, StepRule]:
+    return {"constant": constant(lr), "Armijo": armijo, "exact": exact}
+
+
+def _probe(landscape: Landscape, direction: Direction, step: StepRule) -> Trace:
+    """Take enough steps to tell one method from another."""
+    return descend(landscape.problem, landscape.start, direction=direction, step=step, max_iter=3)
+
+
+def _like_direction(direction: Direction, landscape: Landscape, offered: dict[str, Direction]) -> str | None:
+    own, _ = attempt(lambda: _probe(landscape, direction, armijo))
+    return counterpart(direction, own, offered, lambda other: _probe(landscape, other, armijo))
+
+
+def _like_step(
+    step: StepRule, landscape: Landscape, direction: Direction, rate: widgets.Widget
+) -> str | None:
+    """Name the rule that a student's resembles. If theirs is constant, move the rate to meet it."""
+    own, _ = attempt(lambda: _probe(landscape, direction, step))
+    first = own.steps[0] if own is not None and len(own.steps) else rate.value
+    like = counterpart(step, own, _rules(first), lambda rule: _probe(landscape, direction, rule))
+    if like == "constant":
+        rate.value = first
+    return like

@@ -23,6 +23,7 @@ from ..plots.panel import Panel, PlotPanel, SvgPanel
 from ..plots.style import WIDTH, Picture
 from . import liveness
 from .attempts import NOT_WRITTEN, Fault
+from .controls import StepSlider
 from .definitions import Definitions
 from .still import hide_still, still
 
@@ -53,7 +54,7 @@ class Explorer(widgets.VBox):
         self._paused, self._svg, self._words = False, "", ""
         self._definitions = Definitions([])
         self._still_name = f"optcourse-still-{uuid.uuid4().hex}"
-        self._unanswered = liveness.Unanswered([*self.controls.values(), *extras])
+        unanswered = liveness.Unanswered([*self.controls.values(), *extras])
         style = widgets.HTML(liveness.STYLE + hide_still(self._still_name))
 
         layer = {"grid_area": "1 / 1", "width": "100%", "margin": "0", "height": "auto"}
@@ -63,7 +64,7 @@ class Explorer(widgets.VBox):
             [
                 widgets.Box([*self.controls.values(), *extras], layout={"flex_flow": "row wrap"}),
                 widgets.GridBox([self._image, self._marks], layout={"grid_template_columns": "100%"}),
-                widgets.Box([style, self._unanswered], layout={"display": "none"}),
+                widgets.Box([style, unanswered], layout={"display": "none"}),
             ],
             layout={"max_width": f"{WIDTH * 100:.0f}px"},
         )
@@ -79,7 +80,11 @@ class Explorer(widgets.VBox):
         self._paused = True
         try:
             for name, value in values.items():
-                self.controls[name].value = value
+                control = self.controls[name]
+                if isinstance(control, StepSlider):
+                    control.ask(value)
+                else:
+                    control.value = value
         finally:
             self._paused = False
             self._refresh()
@@ -96,20 +101,21 @@ class Explorer(widgets.VBox):
 
     def _ipython_display_(self, **options: Any) -> None:
         """Show the widget, and after it the picture that a saved notebook keeps."""
-        # Making a link or setting a control from code counts as a move in the browser. During Run All
-        # the kernel may not read of that for a long time, so answer in advance.
-        self._unanswered.send_state("value")
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         display({"text/plain": "An explorer.", "application/vnd.jupyter.widget-view+json": view}, raw=True)
         picture = still(
-            self._still_name, self._image.value, self._svg, self._height, self.status, self.controls.values()
+            self._still_name, self._image.value, self._svg, self._height, self.status, self.controls
         )
         display({"text/plain": self.status, "text/html": picture}, raw=True)
 
     def _values(self) -> Values:
-        return Values(**{name: control.value for name, control in self.controls.items()})
+        values = Values()
+        for name, control in self.controls.items():
+            setattr(values, name, control.asked if isinstance(control, StepSlider) else control.value)
+        return values
 
     def _paint(self, panels: Sequence[Panel], values: Values) -> str:
+        self._paused = True  # Drawing may shorten a StepSlider, which must not start another drawing.
         try:
             with np.errstate(all="ignore"):
                 return self._draw(panels, values)
@@ -117,6 +123,8 @@ class Explorer(widgets.VBox):
             return str(fault)
         except Exception as error:  # Raised from a widget's callback, it would vanish into a log.
             return f"This could not be drawn. {type(error).__name__}: {error}"
+        finally:
+            self._paused = False
 
     def _refresh(self, change: object = None) -> None:
         if self._paused:

@@ -30,12 +30,18 @@ STYLE = """<style>
   max-width: 32em; padding: 0.8em 1.2em; font-size: 15px; line-height: 1.5;
   color: black; background: #fff4d6; border: 1px solid #e69f00; border-radius: 4px;
 }
+/* Drawing a slider can round its value, which passes for a move until Run All is over. So wait for a hand:
+   this animation runs at the first touch of the controls, and keeps its last frame. */
+@keyframes optcourse-touch { to { --optcourse-once-touched: visible } }
+.optcourse-explorer { animation: optcourse-touch 1ms forwards paused }
+.optcourse-explorer:is(:focus-within, :has(> :first-child:hover)) { animation-play-state: running }
 @keyframes optcourse-wait { from, to { visibility: hidden } }
 .optcourse-explorer:has(.optcourse-unanswered .widget-html-content:not(:empty)) .optcourse-notice {
   display: flex !important; animation: optcourse-wait 1.5s;
+  visibility: var(--optcourse-once-touched, hidden);
 }
 .optcourse-explorer.jupyter-widgets-disconnected .optcourse-notice {
-  display: flex !important; animation: none !important;
+  display: flex !important; animation: none !important; visibility: visible !important;
 }
 .optcourse-explorer.jupyter-widgets-disconnected .optcourse-silent,
 .optcourse-explorer:not(.jupyter-widgets-disconnected) .optcourse-gone { display: none }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,12 +17,11 @@ from ..plots.panel import Panel
 from ..plots.style import METHODS, YOURS, legend
 from ..problem import Problem
 from ..trace import Trace
-from .controls import int_slider, menu, play, slider
+from .controls import StepSlider, menu, play, slider
 from .frame import Explorer, Values
-from .runs import describe, draw_yours, rate_slider
+from .runs import ITERATIONS, describe, draw_yours, last_step, rate_slider, run_ahead
 from .yours import takes_yours
 
-_ITERATIONS = 100
 _L = 4.0  # The bowl's steep curvature, which stays as κ flattens the other.
 _COMPARISONS = {
     "both": ["Gradient descent", "Nesterov"],
@@ -51,7 +51,7 @@ def explore_momentum(
     }
     if problem is None:
         controls["kappa"] = slider("condition κ", 40, 1, 200, 1)
-    controls["iteration"] = int_slider("iteration k", 50, 0, _ITERATIONS)
+    controls["iteration"] = StepSlider("iteration k", 50, ITERATIONS)
     controls["compare"] = menu("compare with", _COMPARISONS)
 
     def background(figure: Figure, v: Values) -> Sequence[Axes]:
@@ -59,16 +59,16 @@ def explore_momentum(
         if update or path:
             key["yours"] = YOURS
         legend(figure, key)
-        return landscape.draw_both(figure, _ITERATIONS, contours=problem is not None)
+        return landscape.draw_both(figure, ITERATIONS, contours=problem is not None)
 
     def draw(panels: Sequence[Panel], v: Values) -> str:
         here = landscape if problem else Landscape(_stretched(v.kappa), landscape.start)
         if problem is None:
             _draw_ellipses(panels[0], v.kappa)
-        runs = {name: _run(name, here, v) for name in ["Heavy ball", *_COMPARISONS[v.compare]]}
+        runs = _runs(["Heavy ball", *_COMPARISONS[v.compare]], here, v)
         for name, trace in reversed(runs.items()):
-            here.draw_run(panels, trace.points, METHODS[name.lower()])
-        lines = [f"{name}: {describe(trace)}" for name, trace in runs.items()]
+            here.draw_run(panels, trace.points[: v.iteration + 1], METHODS[name.lower()])
+        lines = [f"{name}: {describe(trace, v.iteration)}" for name, trace in runs.items()]
         if problem is None:
             lines.append(_theory(v.kappa, v.beta))
 
@@ -76,20 +76,40 @@ def explore_momentum(
             start, rule = here.start.copy(), update or momentum_update
             if path:
                 return path(here.problem.grad, start, v.lr, v.beta, v.iteration, rule)
-            return heavy_ball(here.problem, start, v.lr, v.beta, update=rule, max_iter=v.iteration)
+            return run_ahead(
+                lambda k: heavy_ball(here.problem, start, v.lr, v.beta, update=rule, max_iter=k), v.iteration
+            )
 
+        last = max(map(last_step, runs.values()))
         if update or path:
-            lines.append(draw_yours(panels, here, yours, runs["Heavy ball"].points, v.iteration))
+            reference = runs["Heavy ball"].points[: v.iteration + 1]
+            verdict, your_last = draw_yours(panels, here, yours, reference, v.iteration)
+            lines.append(verdict)
+            last = max(last, your_last)
+        controls["iteration"].end_at(last)
         return "\n".join(lines)
 
     return Explorer(controls, background, draw, redraw_on=["compare"], extras=[play(controls["iteration"])])
 
 
-def _run(method: str, landscape: Landscape, v: Values) -> Trace:
+def _runs(methods: Sequence[str], landscape: Landscape, v: Values) -> dict[str, Trace]:
+    """Once one run fills the slider, save time: another looks ahead only to explain a climb."""
+    runs: dict[str, Trace] = {}
+    for name in methods:
+        run = partial(_run, name, landscape, v)
+        slider_is_full = any(trace.status == "max_iter" for trace in runs.values())
+        if slider_is_full:
+            runs[name] = run(v.iteration)
+        if not slider_is_full or runs[name].values[-1] > runs[name].values[0]:
+            runs[name] = run_ahead(run, v.iteration)
+    return runs
+
+
+def _run(method: str, landscape: Landscape, v: Values, steps: int) -> Trace:
     if method == "Gradient descent":
-        return gradient_descent(landscape.problem, landscape.start, v.lr, max_iter=v.iteration)
+        return gradient_descent(landscape.problem, landscape.start, v.lr, max_iter=steps)
     minimise = nesterov if method == "Nesterov" else heavy_ball
-    return minimise(landscape.problem, landscape.start, v.lr, v.beta, max_iter=v.iteration)
+    return minimise(landscape.problem, landscape.start, v.lr, v.beta, max_iter=steps)
 
 
 def _stretched(kappa: float) -> Problem:

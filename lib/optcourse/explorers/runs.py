@@ -13,8 +13,11 @@ from ..plots.landscape import Landscape
 from ..plots.panel import Panel
 from ..plots.style import YOURS
 from ..trace import Trace
-from .attempts import attempt
+from .attempts import NOT_WRITTEN, Fault, attempt
 from .controls import log_slider, slider
+
+ITERATIONS = 100
+LEAVES = "It leaves the library's path"
 
 
 def rate_slider(landscape: Landscape) -> widgets.Widget:
@@ -25,16 +28,45 @@ def rate_slider(landscape: Landscape) -> widgets.Widget:
     return log_slider("rate η", rate, min(rate / 100, 0.1), max(rate * 10, 1.0))
 
 
-def describe(trace: Trace) -> str:
-    k, value = len(trace.steps), trace.values[-1]
-    steps = "1 step" if k == 1 else f"{k} steps"
-    if trace.status != "max_iter":
+def run_ahead(run: Callable[[int], Trace], shown: int) -> Trace:
+    """Call `run(max_iter)` for all that a slider can show, since only the whole run tells how it ends.
+
+    If that fails, the steps that are on show may still work.
+    """
+    try:
+        return run(ITERATIONS)
+    except Fault:
+        raise
+    except Exception:
+        return run(shown)
+
+
+def last_step(trace: Trace) -> int:
+    """Say where a run's slider should end."""
+    return ITERATIONS if trace.status == "max_iter" else len(trace.steps)
+
+
+def describe(trace: Trace, shown: int | None = None) -> str:
+    """Say how a run stands after `shown` steps, or at its end."""
+    k = len(trace.steps) if shown is None else min(shown, len(trace.steps))
+    value, steps = trace.values[k], "1 step" if k == 1 else f"{k} steps"
+    if k == len(trace.steps) and trace.status != "max_iter":
         return f"{trace.status} after {steps}, at f = {value:.4g}: {trace.reason}."
-    rises = int((np.diff(trace.values) > 0).sum())
+    rises = int((np.diff(trace.values[: k + 1]) > 0).sum())
     said = f"not converged after {steps}: f = {value:.4g}"
     if value > trace.values[0]:
-        return f"{said}, above where it began. It may be diverging."
+        return f"{said}, above where it began. {_outlook(trace)}"
     return f"{said}; f rose on {rises} of them." if rises else f"{said}; f never rose."
+
+
+def _outlook(trace: Trace) -> str:
+    """A well-tuned heavy ball climbs at first, so judge by whether f is still reaching new heights."""
+    peak_is_late = trace.values.argmax() >= 0.75 * len(trace.steps)
+    if trace.status == "diverged" or (trace.status == "max_iter" and peak_is_late):
+        return "It may be diverging."
+    if trace.values[-1] < trace.values[0]:
+        return "It comes back down later."
+    return f"It is highest at step {trace.values.argmax()}, of the first {len(trace.steps)}."
 
 
 def draw_yours(
@@ -43,13 +75,16 @@ def draw_yours(
     run: Callable[[], Trace | ArrayLike],
     reference: Matrix | None,
     steps: int,
-) -> str:
-    """Draw a student's run, given as a Trace or as rows of points, and say how it compares."""
+) -> tuple[str, int]:
+    """Draw some steps of a student's run, given as a Trace or as rows of points.
 
-    def checked() -> tuple[Matrix, str]:
+    Return how it compares, and where its slider should end.
+    """
+
+    def checked() -> tuple[Matrix, str, int]:
         result = run()
         if isinstance(result, Trace):
-            return result.points, describe(result)
+            return result.points[: steps + 1], describe(result, steps), last_step(result)
         points = require.floats("The path", result)
         if points.ndim != 2 or points.shape[1] != 2 or not len(points):
             raise ValueError(f"A path has one row (x₁, x₂) for each point, but its shape is {points.shape}.")
@@ -60,14 +95,17 @@ def draw_yours(
             words = f"diverged: {words}"
         if len(points) != steps + 1:
             words += f" It has {len(points)} rows, but the start and {steps} steps make {steps + 1}."
-        return points, words
+        return points, words, ITERATIONS
 
     outcome, trouble = attempt(checked)
     if outcome is None:
-        return trouble
-    points, words = outcome
+        # A function that fails here may work for fewer steps, and the slider must not jump when it does.
+        return trouble, 0 if trouble == NOT_WRITTEN else ITERATIONS
+    points, words, last = outcome
     landscape.draw_run(panels, points, YOURS)
-    return f"Yours: {words}" if reference is None else f"Yours: {words} {_compare(points, reference)}"
+    if reference is not None:
+        words += f" {_compare(points, reference)}"
+    return f"Yours: {words}", last
 
 
 def _compare(points: Matrix, reference: Matrix) -> str:
@@ -75,7 +113,7 @@ def _compare(points: Matrix, reference: Matrix) -> str:
     first_move = np.abs(reference[:2] - reference[0]).max()
     same = np.isclose(points[:k], reference[:k], rtol=1e-4, atol=1e-4 * first_move).all(axis=1)
     if not same.all():
-        words = f"It leaves the library's path at step {same.argmin()}."
+        words = f"{LEAVES} at step {same.argmin()}."
         if k > 1 and (points == points[0]).all():
             words += " Every row is the same point."
         return words

@@ -22,7 +22,7 @@ from ..plots.smo import draw_box, on_line
 from ..plots.style import BLACK, GREY, PINK, RED, YOURS, legend
 from ..smo import Choice, PairUpdate, SMOStep, smo_steps
 from .attempts import attempt
-from .controls import int_slider, log_slider, menu, play
+from .controls import StepSlider, log_slider, menu, play
 from .frame import Explorer, Values
 from .margins import infeasibility
 from .yours import takes_yours
@@ -56,7 +56,7 @@ def explore_smo(
     """
     yours = choose or update or bounds or bias
     controls = {
-        "iteration": int_slider("update k", 1, 0, _SHOWN),
+        "iteration": StepSlider("update k", 1, _SHOWN),
         "C": log_slider("price C", 1.0, 0.1, 10.0, per_decade=10),
         "pairs": menu("choice of pair", ["best partner", "worst violators", "random violators"]),
     }
@@ -94,13 +94,13 @@ def explore_smo(
             f"gap {max(0.0, round(run.gaps[k], 10)):.3g}, KKT violation {round(step.violation, 10):.3g}. "
         )
         words += f"Converged after {k} updates." if step.status == "converged" else "Not converged yet."
-        if not yours:
-            return words
-
-        outcome, trouble = your_run(v.C, v.pairs)
+        outcome, trouble = your_run(v.C, v.pairs) if yours else (None, "")
         if outcome is None:
-            return f"{words}\n{trouble}"
+            controls["iteration"].end_at(len(run.steps) - 1)
+            return f"{words}\n{trouble}" if trouble else words
+
         own, verdict = outcome
+        controls["iteration"].end_at(max(len(run.steps), len(own.steps)) - 1)
         _draw_run(panels, own, min(v.iteration, len(own.steps) - 1), YOURS)
         if step.pair and (update or bounds):
             verdict += _try_pieces(panels[1], run.steps[k - 1].alpha, *step.pair, v.C, update, bounds)

@@ -5,7 +5,7 @@ A style sheet inside the widget hides that output, and so it shows exactly when 
 """
 
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Mapping
 from html import escape
 from urllib.parse import quote
 
@@ -26,7 +26,12 @@ def hide_still(name: str) -> str:
 
 
 def still(
-    name: str, background: bytes, marks: str, height: float, status: str, controls: Iterable[widgets.Widget]
+    name: str,
+    background: bytes,
+    marks: str,
+    height: float,
+    status: str,
+    controls: Mapping[str, widgets.Widget],
 ) -> str:
     """Write the HTML of a picture: SVG marks on a PNG background, `height` inches high."""
     width_px, height_px = round(WIDTH * 100), round(height * 100)
@@ -38,7 +43,7 @@ def still(
     )
     # An untrusted notebook drops inline SVG, but keeps an image.
     source = "data:image/svg+xml," + quote(picture, safe=" /+=:;,")
-    settings = "; ".join(map(_setting, controls))
+    settings = "; ".join(_setting(key, control) for key, control in controls.items())
     words = "<br>".join(map(escape, status.splitlines()))
     return (
         f'<div class="optcourse-still {name}"><style>{_HIDE_ERROR}</style>'
@@ -48,7 +53,8 @@ def still(
     )
 
 
-def _setting(control: widgets.Widget) -> str:
+def _setting(key: str, control: widgets.Widget) -> str:
+    label = getattr(control, "description", "") or key
     if isinstance(control.value, float):
-        return f"{control.description}: {round(control.value, 12):.4g}"  # A slider's zero can be 4e-16.
-    return f"{control.description}: {control.value}"
+        return f"{label}: {round(control.value, 12):.4g}"  # A slider's zero can be 4e-16.
+    return f"{label}: {control.value}"
