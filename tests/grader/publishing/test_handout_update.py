@@ -13,6 +13,8 @@ from optgrade.course.folder import Course
 from optgrade.publishing import handout
 from optgrade.publishing.handout_update import dialogue
 
+pytestmark = pytest.mark.slow
+
 HW1, HW2 = (f"assignments/release/{hw}/{hw}.ipynb" for hw in ("hw1", "hw2"))
 READ, NOTED = "lectures/read.ipynb", "lectures/noted.ipynb"
 LIBRARY = "lib/optcourse/__init__.py"
@@ -252,7 +254,6 @@ def test_a_path_that_leaves_the_folder_is_not_written(instructor, home):
     assert not (home.parent / "out.ipynb").exists()
 
 
-@pytest.mark.slow
 def test_with_nobody_to_ask_start_names_the_option_which_needs_only_the_standard_library(instructor, home):
     work_in(home)
     instructor.correct_everything()

@@ -1,10 +1,12 @@
 import inspect
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
 import optcourse as oc
-from browser import chromium, jupyterlab
+from browser import chromium
 from classroom import ACCEPTS_NAN, RIGHT, WRITTEN
 
 pytestmark = pytest.mark.slow
@@ -73,22 +75,16 @@ def test_the_class_report_says_what_to_reteach_and_flags_only_long_likenesses(ro
     assert re.findall(r"<td>(\w+)</td><td>matches the library", page) == ["cy"]
 
 
-def test_no_page_is_wider_than_a_phone(room):
-    report, own = (room.root / name for name in ("reports/hw2.html", "feedback/ada/hw2/hw2.html"))
+def test_on_a_phone_each_page_fits_and_a_name_opens_its_feedback_from_no_other_file(room, tmp_path):
+    """JupyterLab's server refuses a framed page any other file, so the report must work alone."""
+    alone = Path(shutil.copy(room.root / "reports/hw2.html", tmp_path))
+    width = "document.documentElement.scrollWidth"
     with chromium() as page:
         page.set_viewport_size({"width": 390, "height": 800})
-        for address in (report.as_uri(), report.as_uri() + "#feedback-bo", own.as_uri()):
-            page.goto(address)
-            page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
-            assert page.evaluate("document.documentElement.scrollWidth") == 390, address
-
-
-def test_in_jupyterlab_a_name_in_the_class_report_leads_to_their_feedback_and_back(room):
-    with jupyterlab(room.folder) as lab:
-        lab.page.goto(f"{lab.address}/lab/tree/assignments/reports/hw2.html")
-        frame = lab.page.frame_locator(".jp-HTMLViewer iframe")
-        for student in ("bo", "ada"):
-            frame.get_by_role("link", name=student, exact=True).click()
-            frame.get_by_role("heading", name=f"feedback for {student}").wait_for()
-            assert frame.locator("h1:visible").all_inner_texts() == [f"hw2: feedback for {student}"]
-            frame.get_by_role("link", name="Back to the class").click()
+        page.goto(alone.as_uri())
+        for link, heading in (("bo", "hw2: feedback for bo"), ("Back to the class", "hw2: class report")):
+            page.get_by_role("link", name=link, exact=True).click()
+            assert page.locator("h1:visible").all_inner_texts() == [heading] and page.evaluate(width) == 390
+        page.goto((room.root / "feedback/ada/hw2/hw2.html").as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+        assert page.evaluate(width) == 390
