@@ -115,6 +115,8 @@ def _rearrangements(pair: _Pair, suite: Suite) -> Iterator[str]:
     sequences = (list, tuple, str, np.ndarray)
     if not isinstance(got, sequences) or not isinstance(expected, sequences):
         return
+    if isinstance(got, str) != isinstance(expected, str):
+        return
     a, b = numbers(got), numbers(expected)
     if a is not None and b is not None:
         if b.ndim == 2 and _same(a.T, b, suite):

@@ -1,7 +1,9 @@
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 
+from optgrade.authoring import Call, Check, Exercise
 from optgrade.course.folder import CourseError
 from optgrade.exercises.checks import Checks
 from optgrade.exercises.loading import load_exercises
@@ -33,3 +35,12 @@ def test_an_exercise_file_that_is_missing_or_broken_is_named(office):
     for name, cause in (("absent", "needs an exercise in"), ("broken", "ZeroDivisionError")):
         with pytest.raises(CourseError, match=cause):
             load_exercises(office.course, [name])
+
+
+def test_a_draw_from_a_short_list_publishes_no_hidden_case_and_keeps_its_order():
+    turns = cycle([1.0, 2.0, 3.0])
+    check = Check("doubles", 1, [Call(0.5)], lambda rng: Call(next(turns)), count=2)
+    (suite,) = build({"double": Exercise(lambda x: 2 * x, [check])}, "a seed")
+    (public,) = suite.public().checks
+    assert [case.named(["x"])["x"] for case in suite.checks[0].cases] == [0.5, 1.0, 2.0]
+    assert [case.named(["x"])["x"] for case in (*public.cases, *public.probes)] == [0.5, 3.0]

@@ -6,15 +6,21 @@ All their answers are right. So the grader must give full marks, or else ask a p
 import os
 import re
 import tomllib
+from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
+import optcourse as oc
 from classroom import FULL, POINTS, RIGHT, code_cell, place
 from office import Office
+from optcourse import finalcheck
 from optgrade.course import notebooks
+from optgrade.grading.plan import Plan
+from optgrade.sandbox.processes import Sandbox
 
 pytestmark = pytest.mark.slow
 
@@ -81,3 +87,35 @@ def test_right_code_whose_self_checks_pass_never_loses_points_silently(room, nam
 def test_at_most_five_of_them_need_a_person(room):
     pending = {name: room.needs(name) for name, row in room.graded_rows.items() if row["status"] != "graded"}
     assert len(UNTIDY) >= 100 and len(pending) <= 5, pending
+
+
+def assert_the_final_check_agrees(room, name, capsys):
+    oc.final_check(room.root / "submitted" / name / "hw2/hw2.ipynb")
+    said = capsys.readouterr().out
+    graded = {
+        exercise: report.points(POINTS[exercise]) for exercise, report in room.result(name).reports.items()
+    }
+    assert {
+        exercise: float(points) for exercise, points in re.findall(r"[✓✗] (\w+): ([\d.]+)/", said)
+    } == graded, said
+    assert f"{sum(graded.values()):g} of {FULL:g}" in said
+
+
+@pytest.fixture(scope="module")
+def forking(room):
+    """A fresh Python takes seconds to start, so most notebooks get a fork. The last test has the real one."""
+    with closing(Sandbox(*Plan.of(room.course, "hw2").sandbox_settings)) as sandbox:
+        yield SimpleNamespace(memory=sandbox.memory, start=sandbox.start, end=sandbox.end, close=lambda: None)
+
+
+@pytest.mark.parametrize("name", [entry["name"] for entry in UNTIDY])
+def test_the_final_check_gives_the_graders_points(room, forking, monkeypatch, capsys, name):
+    if not os.environ.get("OPTCOURSE_TEST_EVERY_PROCESS"):
+        monkeypatch.setattr(finalcheck, "PlainProcesses", lambda forbidden: forking)
+    assert_the_final_check_agrees(room, name, capsys)
+
+
+def test_it_does_so_in_its_own_process_on_those_that_lose_points_or_bring_files(room, capsys):
+    pending = [name for name, row in room.graded_rows.items() if row["status"] != "graded"]
+    for name in [*pending, *[entry["name"] for entry in UNTIDY if entry.get("files")][:2]]:
+        assert_the_final_check_agrees(room, name, capsys)

@@ -5,10 +5,14 @@ import heapq
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
+import numpy as np
+
+from ..calls import Sink
 from ..cases import Ending, Kind, Mistake, check_of
 from ..diagnosis import diagnose
 from ..statements import parse
@@ -54,10 +58,19 @@ class _Version:
 
 
 def search(request: SearchRequest) -> Finding:
-    """This takes over the process's output, timer and tracing."""
-    warnings.simplefilter("ignore")
-    gc.disable()  # The process ends soon, and collecting among so many nodes is slow.
-    return _Search(request).run()
+    quiet = Sink(0)
+    gc.disable()  # Collecting among so many nodes is slow.
+    try:
+        with (
+            redirect_stdout(quiet),
+            redirect_stderr(quiet),
+            warnings.catch_warnings(),
+            np.errstate(all="ignore"),
+        ):
+            warnings.simplefilter("ignore")
+            return _Search(request).run()
+    finally:
+        gc.enable()
 
 
 class _Search:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..._deadline import TooSlow
-from ..calls import Sink, as_numpy, ending_of, fingerprint
+from ..calls import as_numpy, ending_of, fingerprint
 from ..cases import Case, Check, Ending, Function, Kind, Outcome, Suite, restore
 from ..judging import fault
 from ..plain import decode
@@ -40,7 +40,7 @@ class Trial:
 
     @property
     def ran_out(self) -> bool:
-        return self.outcome.ended == Ending.TOO_SLOW
+        return self.outcome.ended == Ending.TOO_SLOW or self.outcome.error == "RecursionError"
 
 
 class Bench:
@@ -55,8 +55,6 @@ class Bench:
         self._effort_left = self._calls_left = 0
         # Enough for some tens of rounds of a loop.
         self.least_budget = 400
-        sys.stdout = sys.stderr = Sink(0)
-        np.seterr(all="ignore")
         if hasattr(signal, "setitimer"):
             signal.signal(signal.SIGPROF, _stop)
 
@@ -143,11 +141,12 @@ class Bench:
     def _budget(self, effort: int) -> Iterator[None]:
         self._effort_left, self._calls_left = effort, self.suite.max_calls
         _set_timer(0.03 + effort * _SECONDS_PER_LINE)
+        tracer = sys.gettrace()
         sys.settrace(self._on_call)
         try:
             yield
         finally:
-            sys.settrace(None)
+            sys.settrace(tracer)
             _set_timer(0)
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
