@@ -79,6 +79,8 @@ exercise = Exercise(
                 Call(NEW, POINTS, LABELS, ALPHA, 0.0, LINEAR),
                 # The same classifier, with its features in units 1000 times smaller.
                 Call(1000 * NEW[1:3], 1000 * POINTS, LABELS, ALPHA / 1e6, 0.0, LINEAR),
+                # The first point is not a support vector.
+                Call(NEW[:3], POINTS, LABELS, np.array([0.0, 2.5, 1.0, 1.5]), 0.0, LINEAR),
             ],
             lambda rng: model(rng, LINEAR),
             count=3,

@@ -48,6 +48,7 @@ def examples(part: str) -> list[Call]:
         state([0.8], [-0.2], [1.6], 0.01, 0.9),
         state([-4.5, -1], [0.5, 4], [-2.45, -4], 0.2, 0.5),
         state([1, 2], [3, -1], [2, 4], 0.1, 0.0),
+        state([0, 0], [1, -2], [0, 0], 0.1, 0.6),  # The ball coasts through a minimiser.
     ]
     return [call.noting(part=part) for call in calls]
 

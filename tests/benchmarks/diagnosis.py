@@ -108,9 +108,7 @@ def grading(hw, size, share_wrong):
             scores.append(room.scores(hw))
     assert all(other == scores[0] for other in scores), "The scores differ."
     ratio = seconds["with"] / seconds["without"]
-    print(
-        f"{hw}: {seconds['with'] / 2:.1f} s with diagnosis, {ratio:.2f} times as long as without; equal scores"
-    )
+    print(f"{hw}: {seconds['with'] / 2:.1f} s, {ratio:.2f} times as long as without; equal scores")
 
 
 def main():

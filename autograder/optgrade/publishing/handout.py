@@ -32,6 +32,13 @@ def write(course: Course, assignments: Sequence[str], output: Path) -> list[str]
         raise CourseError(f"The course has no folder {course.lectures}.")
     work = dict(_work(course, names))
     history = _history(course, names, output)
+    # What nobody can have worked in also stands where it is used. start.py knows a folder in use by its
+    # lectures, so only the first handout has those there.
+    in_place = {
+        name
+        for name in work
+        if history.nobody_has(name) and not (history.digests and name.startswith("lectures/"))
+    }
     now = datetime.now(UTC)
     # A folder of its own, so that not even work in the originals is replaced by a later handout's.
     originals = f"{ORIGINALS}/{now:%Y-%m-%d-%H%M%S}"
@@ -43,6 +50,8 @@ def write(course: Course, assignments: Sequence[str], output: Path) -> list[str]
         archive.writestr("pyproject.toml", _project())
         program = {name: archive.read(name) for name in archive.namelist()}
         for name, content in work.items():
+            if name in in_place:
+                archive.writestr(name, content)
             archive.writestr(f"{originals}/{name}", content)
             history.add(name, content)
         digests = {name: digest(name, content) for name, content in (program | work).items()}
@@ -73,7 +82,7 @@ def _history(course: Course, names: Sequence[str], output: Path) -> HandoutHisto
     history = HandoutHistory.of(course)
     if output.is_file():
         history.add_zip(output)
-    for hw in names:
+    for hw in names if not history.is_complete else ():
         for replaced in course.earlier_releases(hw).glob("*.ipynb"):
             history.add(_notebook(hw), replaced.read_bytes())
     return history

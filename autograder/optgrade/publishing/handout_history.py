@@ -19,10 +19,14 @@ _FILE = ".handouts.json"
 
 @dataclass
 class HandoutHistory:
-    """`course` tells this course's handouts from another's. `digests` has every version of each path."""
+    """`course` tells this course's handouts from another's. `digests` has every version of each path.
+
+    It `is_complete` if it was begun before the course's first release, so that no handout is missing from it.
+    """
 
     course: str
     digests: dict[str, list[str]] = field(default_factory=dict)
+    is_complete: bool = False
 
     @classmethod
     def of(cls, course: Course) -> "HandoutHistory":
@@ -33,6 +37,14 @@ class HandoutHistory:
             return stored.from_json(cls, path.read_text(encoding="utf-8"))
         except (ValueError, TypeError, AttributeError):
             raise CourseError(f"{path} is damaged. Restore it from a backup, or delete it.") from None
+
+    @classmethod
+    def begin(cls, course: Course) -> None:
+        if not (course.root / _FILE).exists() and not (course.root / "release").exists():
+            cls(secrets.token_hex(8), is_complete=True).save(course)
+
+    def nobody_has(self, name: str) -> bool:
+        return self.is_complete and name not in self.digests
 
     def add(self, name: str, content: bytes) -> None:
         self.digests[name] = sorted({*self.digests.get(name, []), digest(name, content)})

@@ -21,6 +21,7 @@ from optgrade.records.lateness import settle_due_date
 from optgrade.records.migration import migrate
 
 from .generating import run_step
+from .handout_history import HandoutHistory
 
 
 def release(course: Course, hw: str) -> Path | None:
@@ -35,6 +36,7 @@ def release(course: Course, hw: str) -> Path | None:
     migrate(course)
     # A broken exercise should stop the release, and not the grading a week later.
     course_suites(course, list(notebooks.exercise_points(source)))
+    HandoutHistory.begin(course)
     folder, saved = course.root / "release" / hw, None
     if _was_worked_in(course, hw):
         saved = first_free(lambda k: course.root.parent / "my-work" / f"{hw}-kept-{k}")

@@ -48,3 +48,11 @@ def test_a_folder_whose_path_leaves_no_room_is_refused_before_anything_is_instal
     with pytest.raises(SystemExit, match="path is too long"):
         unpacked(office, home)["install"]()
     assert not (home / ".venv").exists()
+
+
+def test_only_the_first_zip_to_have_a_notebook_has_it_where_students_work(office, tmp_path):
+    worked_in = {"lectures/00-start.ipynb", "assignments/release/hw2/hw2.ipynb"}
+    for name, expected in (("first.zip", worked_in), ("later.zip", set())):
+        handout.write(office.course, [], tmp_path / name)
+        with zipfile.ZipFile(tmp_path / name) as archive:
+            assert worked_in.intersection(archive.namelist()) == expected

@@ -9,7 +9,8 @@ import numpy as np
 from ..cases import Ending, Outcome, Suite
 from ..plain import close, decode, flattened, numbers
 
-CLEAR_GAIN, LEAVES_A_KNOWN_MISTAKE = 1.5, 3.0
+CLEAR_GAIN = 1.5
+_MAX_GAIN = 2.5
 
 
 class Nearness:
@@ -22,8 +23,8 @@ class Nearness:
         if new.ended != Ending.RETURNED:
             return 0.0
         expected, before, after = map(decode, (self._suite.case_at(key)[1].expected, old.value, new.value))
-        if self._is_a_known_mistake(key, new):
-            return LEAVES_A_KNOWN_MISTAKE
+        if self._is_a_known_mistake(key, new) and not self._is_a_known_mistake(key, old):
+            return _MAX_GAIN
         if _share_right(after, expected) > _share_right(before, expected):
             return CLEAR_GAIN
         error_before, error_after = _error(before, expected), _error(after, expected)
@@ -31,7 +32,7 @@ class Nearness:
             return -1.0
         if error_before == math.inf:
             return CLEAR_GAIN / 2
-        return min(math.log10((error_before + 1e-300) / (error_after + 1e-300)), 2.5)
+        return min(math.log10((error_before + 1e-300) / (error_after + 1e-300)), _MAX_GAIN)
 
     def _is_a_known_mistake(self, key: str, outcome: Outcome) -> bool:
         """An edit that leaves just one known mistake has probably mended another."""

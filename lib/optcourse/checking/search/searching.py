@@ -18,7 +18,7 @@ from ..diagnosis import diagnose
 from ..statements import parse
 from .edits import Change, Edit, Topic, applied
 from .findings import Finding, Spot
-from .nearness import CLEAR_GAIN, LEAVES_A_KNOWN_MISTAKE, Nearness, words_in
+from .nearness import CLEAR_GAIN, Nearness, words_in
 from .profiling import Profile
 from .ranking import common_edits, ranked, rare_edits
 from .request import SearchRequest
@@ -83,7 +83,7 @@ class _Search:
         self._turns = count()
         self._results_seen: set[tuple[int, ...]] = set()
         self._order: list[str] = []  # Cases that refute an edit move to the front.
-        self._halfway: list[Edit] = []  # Edits after which a case shows a known mistake.
+        self._first_steps: list[_Version] = []  # Single edits that mend some cases and break none.
         self._root = self._best = _Version([], [], 0.0)
         self._tried = self._usual_effort = 0
 
@@ -187,7 +187,7 @@ class _Search:
         """Wrong code may stop too early, or run on to a cap, so the cases that it passes are also a guide."""
         usual, needed = self._usual_effort, 0 if before.ran_out else before.effort
         if patient:
-            return max(15 * self._bench.least_budget, 3 * needed, 3 * usual)
+            return max(min(30 * self._bench.least_budget, _GENEROUS), 3 * needed, 3 * usual)
         return max(self._bench.least_budget, min(2 * needed, 3000), usual * 5 // 4)
 
     def _examine(self, old: _Version, new: _Version, function: Callable[..., Any]) -> None:
@@ -200,8 +200,10 @@ class _Search:
             if old.trials[key].passed and not new.trials[key].passed:
                 self._order.insert(0, self._order.pop(self._order.index(key)))
                 return
-        if len(new.failing) < len(self._best.failing):
+        if not new.failing:
             self._best = new
+        elif old is self._root:
+            self._first_steps.append(new)
         if len(new.edits) < MAX_EDITS and self._is_new([new.trials[key] for key in new.failing]):
             wanted = self._to_mend(old)
             new.cost += _MENDED_A_CASE + 2 * len(set(wanted) & set(new.failing)) / len(wanted)
@@ -213,8 +215,6 @@ class _Search:
         if not self._is_new([after]):
             return
         gain = min(self._nearness.gain(k, old.trials[k].outcome, new.trials[k].outcome) for k in affected)
-        if gain == LEAVES_A_KNOWN_MISTAKE and old is self._root:
-            self._halfway.append(new.edits[0])
         returns = after.outcome.ended == Ending.RETURNED
         new.trials = old.trials | new.trials
         if gain >= CLEAR_GAIN:
@@ -241,8 +241,10 @@ class _Search:
         root, best = self._root, self._best
         errors = {key: root.trials[key].outcome.error for key in root.failing if not root.trials[key].ran_out}
         finding = Finding(errors, self._tried, mends_all=not best.failing)
-        if best is root or not (finding.mends_all or self._clearly_helps(best)):
-            self._name_the_other_half(finding)
+        if not finding.mends_all:
+            helping = [version for version in self._first_steps if self._clearly_helps(version)]
+            best = min(helping, key=lambda version: len(version.failing), default=root)
+        if best is root:
             return finding
         edits = best.edits
         if finding.mends_all and len(edits) > 1:
@@ -257,8 +259,8 @@ class _Search:
         before = [key for key in self._root.failing if not self._root.trials[key].ran_out]
         mended = set(before) - set(version.failing)
         whole_checks = set(map(check_of, mended)) - set(map(check_of, version.failing))
-        is_simple = len(version.edits) == 1 and version.edits[0].cost <= _LIKELY
-        return len(mended) >= 3 and (bool(whole_checks) or (is_simple and len(mended) >= len(before) / 3))
+        is_likely = version.edits[0].cost <= _LIKELY and len(mended) >= len(before) / 3
+        return len(mended) >= 3 and (bool(whole_checks) or is_likely)
 
     def _needed(self, edits: list[Edit], finding: Finding) -> list[Edit]:
         """Leave out each edit in turn. What is then left may be right after all, or a known mistake."""
@@ -269,23 +271,6 @@ class _Search:
                 return others
             finding.mistakes += [mistake.name for mistake in known]
         return edits
-
-    def _name_the_other_half(self, finding: Finding) -> None:
-        """No edits pass. But if a likely one leaves exactly one known mistake, the answer has two."""
-        # Taking something out, or putting it in, can turn an unknown mistake into a known one.
-        swaps = [
-            e
-            for e in self._halfway
-            if e.cost <= _LIKELY and e.topic not in (Topic.EXTRA, Topic.MISSING, Topic.NEEDLESS)
-        ]
-        for edit in swaps[:3]:
-            wrong, known = self._diagnosed([edit])
-            if len(known) == 1 and len(known[0].wrong.keys() & wrong) >= 3:
-                finding.spots, finding.mistakes = (
-                    [Spot(line, edit.topic) for line in edit.lines],
-                    [known[0].name],
-                )
-                return
 
     def _diagnosed(self, edits: list[Edit]) -> tuple[list[str], list[Mistake]]:
         """Return the cases that fail after these edits, and the known mistakes that they show."""
