@@ -1,8 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
 
-from optcourse.checking import judge_here
-from tasks import suite_of
+from optcourse.checking import Ending, Outcome, encode, judge, judge_here
+from tasks import starter_suite, suite_of
 
 
 def table(x, c):
@@ -75,3 +80,26 @@ def test_a_check_that_the_code_meets_is_not_drawn_as_failed_and_earns_nothing_al
     assert [str(verdict)[0] for verdict in report.verdicts] == ["✗", "○", "○"] and report.points(9) == 0
     assert str(judge_here(SUITE, lambda x, c: 1 / 0).verdicts[2]).startswith("○")
     assert str(judge_here(SUITE, spoils_x).verdicts[2]).startswith("✗")
+
+
+SHAPES = arrays.array_shapes(min_dims=0, max_dims=3, min_side=0, max_side=3)
+LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3)
+PLAIN = st.recursive(
+    LEAVES | arrays.arrays(st.sampled_from([float, int, bool, complex]), SHAPES),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.tuples(inner, inner) | st.dictionaries(st.just("a"), inner)
+    ),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=50, derandomize=True, deadline=None, database=None)
+@given(st.lists(PLAIN, min_size=3, max_size=3), st.lists(PLAIN, min_size=3, max_size=3))
+def test_any_results_can_be_explained_and_that_changes_no_verdict(right, wrong):
+    for suite in (suite_of(lambda k: right[k], [(0,), (1,), (2,)]), starter_suite("best_momentum")):
+        results = {id(case): wrong[k % 3] for k, (_, case) in enumerate(suite.keyed_cases().values())}
+
+        def call(case, results=results):
+            return Outcome(Ending.RETURNED, encode(results[id(case)]))
+
+        assert judge(suite, call).verdicts == judge(replace(suite, mistakes=[]), call).verdicts

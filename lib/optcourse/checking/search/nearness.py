@@ -32,7 +32,7 @@ class Nearness:
             return -1.0
         if error_before == math.inf:
             return CLEAR_GAIN / 2
-        return min(math.log10((error_before + 1e-300) / (error_after + 1e-300)), _MAX_GAIN)
+        return min(math.log10(error_before + 1e-300) - math.log10(error_after + 1e-300), _MAX_GAIN)
 
     def _is_a_known_mistake(self, key: str, outcome: Outcome) -> bool:
         """An edit that leaves just one known mistake has probably mended another."""

@@ -66,6 +66,7 @@ RULES: dict[Topic, list[tuple[float, str]]] = {
         (1.5, "K or A -> K | A"),
         (2, "~A -> A ; (not A)"),
         (3, "K -> ~K"),
+        (2.5, "exp(N) -> 10 ** N ; 2 ** N"),
     ],
     Topic.CONDITION: [
         (1.5, "A and B -> A or B"),
@@ -204,7 +205,8 @@ RULES: dict[Topic, list[tuple[float, str]]] = {
         (4.6, "V -> V + array ; V - array ; V / len(V) ; V - np.max(V) ; V @ array"),
         (3.8, "N -> N * array[integer]"),
         (4.6, "F -> F * len(sequence) ; F / len(sequence)"),
-        (4.8, "N -> np.minimum(N, number) ; np.log(N) ; np.exp(N) ; np.sign(N)"),
+        (4.1, "N -> np.minimum(N, number)"),
+        (4.8, "N -> np.log(N) ; np.exp(N) ; np.sign(N)"),
         (4.8, "F -> F + np.max(array) ; F * np.max(np.abs(array))"),
         (4.4, "A -> function(A)"),
         (5.2, "F -> min(max(F, number), number)"),
@@ -260,6 +262,7 @@ RULES: dict[Topic, list[tuple[float, str]]] = {
         (3, "len(X) -> X.shape[1] ; X.size"),
         (3, "X.size -> len(X)"),
         (4, "A -> [A]"),
+        (2, "zip(A) -> zip(*A)"),
     ],
     Topic.COPY: [
         (1.8, "V -> V.copy()"),
