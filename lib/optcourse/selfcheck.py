@@ -11,7 +11,7 @@ from .checking import Report, SearchRequest, State, Suite, judge_here
 from .checking.evidence import output_metadata
 from .checking.kernel import Advice, lecture_address, program_of
 from .checking.packed import Packed
-from .checking.running.searches import searching_meanwhile
+from .checking.running.searcher import Searcher
 
 SEARCH_SECONDS = 1.9  # Of processor time, so that a self-check answers within 3 s.
 
@@ -44,10 +44,14 @@ def explained(suite: Suite, function: Any) -> Report:
     program = program_of(function)
     if program is None:
         return judge_here(suite, function, hurry=True)
-    with searching_meanwhile(SearchRequest(program, suite, SEARCH_SECONDS)) as wait_for_finding:
+    with Searcher(SearchRequest(program, suite, SEARCH_SECONDS)) as searcher:
         report = judge_here(suite, function, hurry=True)
-        if report.state == State.FAILED and (finding := wait_for_finding()):
-            finding.add_to(report, program, suite)
+        if report.state == State.FAILED:
+            searcher.begin()
+            if report.example:
+                report.example.draw()  # There is time for it now.
+            if finding := searcher.finding():
+                finding.add_to(report, program, suite)
     return report
 
 

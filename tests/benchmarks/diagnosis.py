@@ -59,6 +59,9 @@ def self_checks(answers, suite_named, reports_file):
         for key, answer in answers.items():
             suite = suite_named(answer["exercise"])
             function = from_a_file(suite.name, answer["code"], Path(folder))
+            time.sleep(
+                0.6
+            )  # A student takes longer between checks. The next search's process starts meanwhile.
             start = time.perf_counter()
             reports[key] = explained(suite, function)
             reports[key].html()

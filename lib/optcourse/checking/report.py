@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from html import escape
 from typing import Any
 
@@ -105,6 +106,17 @@ class Example:
     printed: str = ""
     sketches: list[dict[str, Any]] = field(default_factory=list)
 
+    def draw(self) -> bytes | None:
+        return self._png
+
+    @cached_property
+    def _png(self) -> bytes | None:
+        if not self.sketches:
+            return None
+        from .picture import compare
+
+        return compare(*self.sketches)
+
     def rows(self) -> list[tuple[str, str]]:
         labels = ("For", "Expected", "Got", "Where", "It printed")
         texts = (self.call, self.expected, self.got, self.traceback, self.printed)
@@ -179,14 +191,10 @@ class Report:
             )
             grid = "display:grid;grid-template-columns:6em minmax(0,1fr);align-items:baseline"
             parts.append(f'<div style="{grid}">{"".join(cells)}</div>')
-            if self.example.sketches:
-                from .picture import compare
-
-                if png := compare(*self.example.sketches):
-                    source = f"data:image/png;base64,{b64encode(png).decode()}"
-                    parts.append(
-                        f'<img src="{source}" width="520" alt="Your result drawn against the expected one">'
-                    )
+            if png := self.example.draw():
+                source = f"data:image/png;base64,{b64encode(png).decode()}"
+                alt = "Your result drawn against the expected one"
+                parts.append(f'<img src="{source}" width="520" style="max-width:100%" alt="{alt}">')
         return "".join(parts)
 
     def to_json(self) -> dict[str, Any]:

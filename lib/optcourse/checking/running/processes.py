@@ -50,7 +50,12 @@ class PlainProcesses:
         # Windows cannot hand a socket to a child. Others on this machine can connect, but lack the word.
         with socket.create_server(("127.0.0.1", 0)) as server:
             word = secrets.token_hex(16)
-            self._process = start_python(__package__, [str(server.getsockname()[1])], folder, paths, word)
+            variables = {"OPTCOURSE_WORD": word, "IPYTHONDIR": str(Path(self._home.name, "ipython"))}
+            self._process = start_python(
+                __package__, [str(server.getsockname()[1])], folder, paths, variables
+            )
+            assert self._process.stdin
+            self._process.stdin.close()  # As in the sandbox, `input()` fails at once.
             server.settimeout(1)
             for _ in range(_SECONDS_TO_CONNECT):
                 if self._process.poll() is not None:
@@ -69,12 +74,7 @@ class PlainProcesses:
         if self._process is None:
             return ""
         process, self._process = self._process, None
-        if process.poll() is None:
-            with suppress(psutil.Error):  # On Windows, a virtual environment's Python starts the real one.
-                for child in psutil.Process(process.pid).children(recursive=True):
-                    child.kill()
-            process.kill()
-        return how_it_ended(process.wait())
+        return how_it_ended(kill(process))
 
     def close(self) -> None:
         self.end()
@@ -82,23 +82,35 @@ class PlainProcesses:
 
 
 def start_python(
-    module: str, arguments: list[str], folder: Path, paths: Sequence[str], word: str = ""
+    module: str, arguments: list[str], folder: Path, paths: Sequence[str], variables: dict[str, str]
 ) -> subprocess.Popen[bytes]:
     environment = (
         os.environ
         | ONE_THREAD
+        | variables
         | {
             "PYTHONPATH": os.pathsep.join(map(os.path.abspath, paths)),
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-            "IPYTHONDIR": str(folder.parent / "ipython"),
-            "OPTCOURSE_WORD": word,
         }
     )
-    quiet = subprocess.DEVNULL
-    command = [sys.executable, "-P", "-m", module, *arguments]
-    return subprocess.Popen(command, cwd=folder, env=environment, stdin=quiet, stdout=quiet, stderr=quiet)
+    command, quiet = [sys.executable, "-P", "-m", module, *arguments], subprocess.DEVNULL
+    return subprocess.Popen(
+        command, cwd=folder, env=environment, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
+    )
+
+
+def kill(process: subprocess.Popen[bytes]) -> int:
+    if process.poll() is None:
+        with suppress(psutil.Error):  # On Windows, a virtual environment's Python starts the real one.
+            for child in psutil.Process(process.pid).children(recursive=True):
+                child.kill()
+        process.kill()
+    if process.stdin:
+        with suppress(OSError):
+            process.stdin.close()
+    return process.wait()
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:

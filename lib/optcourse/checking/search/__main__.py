@@ -1,4 +1,4 @@
-"""Carry out the search that the first file asks for, and write what it finds into the second."""
+"""Wait to be told a folder, carry out the search that it holds, and write the finding there."""
 
 import json
 import os
@@ -7,10 +7,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 from .request import SearchRequest
+from .rewriting import parsed_rules
 from .searching import search
 
 if __name__ == "__main__":
-    asked, answer = map(Path, sys.argv[1:])
-    finding = search(SearchRequest.from_json(json.loads(asked.read_bytes())))
-    answer.write_text(json.dumps(["Finding", asdict(finding)]), encoding="utf-8")
+    parsed_rules()
+    if told := sys.stdin.readline():  # Otherwise the kernel has gone.
+        folder, sys.path[:] = json.loads(told)
+        os.chdir(folder)
+        finding = search(SearchRequest.from_json(json.loads(Path("request.json").read_bytes())))
+        Path(folder, "finding.json").write_text(json.dumps(["Finding", asdict(finding)]), encoding="utf-8")
     os._exit(0)  # The student's code may have left a thread.

@@ -6,7 +6,7 @@ from typing import Any
 from ..cases import Suite
 from .program import Piece, Program
 
-SECONDS_TO_START = 0.9  # What a process may take beyond the search itself.
+SECONDS_TO_SPARE = 0.6  # A search that overruns its time by this much is stuck, and is killed.
 
 
 @dataclass
