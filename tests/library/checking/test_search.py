@@ -87,9 +87,9 @@ SLIPS = {
             return digits(n // 10) + [n % 10]""",
     "an endless recursion": """
         def digits(n):
-            if n < 10:
+            if n < 0:  #!
                 return [n]
-            return digits(n) + [n % 10]  #!""",
+            return digits(n // 10) + [n % 10]""",
     "an endless loop": """
         def digits(n):
             found = [n % 10]
