@@ -5,7 +5,7 @@ import re
 import textwrap
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from . import selfcheck
@@ -19,39 +19,58 @@ from .checking.saved import SavedCell, files_beside, packed_in, read_cells, with
 def final_check(path: str | os.PathLike[str] | None = None) -> None:
     """Print what each exercise of the saved notebook earns on the visible cases, and then the total.
 
-    `path` is the notebook's file, if it is not the one that you are in. A lost point raises only under
-    nbgrader's Validate, which knows a failure by its exception.
+    `path` is the notebook's file, if it is not the one that you are in.
     """
-    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+    if os.environ.get("NBGRADER_EXECUTION") == "autograde" or os.environ.get("NBGRADER_VALIDATING"):
         return
-    validating = bool(os.environ.get("NBGRADER_VALIDATING"))
-    if validating and path is None:  # Validate does not name the file, but it has just run all of it.
-        file, cells = None, [SavedCell(k, True, source, {}) for k, source in enumerate(history())]
-    else:
-        file = Path(path) if path is not None else _own_file()
-        try:
-            cells = read_cells(file)
-        except (OSError, ValueError) as error:
-            raise Advice(f"The final check cannot read the notebook. {error}") from None
-    packed = packed_in(cells) or next(iter(selfcheck.loaded), None)
-    if packed is None:
-        raise Advice(
-            "This notebook has no self-checks. Copy their cell from the notebook that you were given."
-        )
-
-    cells = with_setup_first(cells, packed.setup)
-    files = files_beside(file or notebook_folder() / "validated.ipynb")
+    file = Path(path) if path is not None else _own_file()
+    packed, cells = _read(file)
+    files = files_beside(file)
     scored = _run(cells, packed, files)
     lines = [
-        *([_heading(file)] if file else []),
+        _heading(file),
         *(line for name in scored.reports for line in _exercise(name, scored, cells, packed)),
         *_warnings(scored, cells, files),
-        *(_unsaved(scored, cells) if file and (path is None or file.resolve() == named_notebook()) else []),
+        *(_unsaved(scored, cells) if path is None or file.resolve() == named_notebook() else []),
         *_total(scored, cells, packed),
     ]
-    if validating and any(report.state != State.PASSED for report in scored.reports.values()):
-        raise AssertionError("\n".join(lines))
     print("\n".join(lines))
+
+
+def loss_to_a_later_definition(name: str) -> str:
+    """Under Validate, say what an exercise loses to a definition below its self-check, if anything.
+
+    Validate looks only at the cells with points, and does not name its file. That is the notebook here
+    which begins with the cells that have been run.
+    """
+    ran = [source.split() for source in history() if source.strip()]
+    for file in sorted(notebook_folder().glob("*.ipynb"), key=lambda file: -file.stat().st_mtime):
+        with suppress(OSError, ValueError):
+            code = [cell.source for cell in read_cells(file) if cell.is_code and cell.source.strip()]
+            if [source.split() for source in code[: len(ran)]] != ran:
+                continue
+            if not any(_defines(source, name) for source in code[len(ran) :]):
+                return ""
+            packed, cells = _read(file)
+            scored = _run(cells, packed, files_beside(file))
+            passed = scored.reports[name].state == State.PASSED
+            return "" if passed else "\n".join(_exercise(name, scored, cells, packed))
+    return ""
+
+
+def _defines(source: str, name: str) -> bool:
+    return bool(re.search(rf"^[ \t]*def\s+{name}\b|^{name}\s*=(?!=)", source, re.MULTILINE))
+
+
+def _read(file: Path) -> tuple[Packed, list[SavedCell]]:
+    try:
+        cells = read_cells(file)
+    except (OSError, ValueError) as error:
+        raise Advice(f"The final check cannot read the notebook. {error}") from None
+    packed = packed_in(cells) or next(iter(selfcheck.loaded), None)
+    if packed is None:
+        raise Advice("This notebook has no self-checks. Copy their cell from the one that you were given.")
+    return packed, with_setup_first(cells, packed.setup)
 
 
 def _own_file() -> Path:
@@ -102,9 +121,8 @@ def _exercise(name: str, scored: Scored, cells: list[SavedCell], packed: Packed)
     else:
         counts = cells[scored.defined_in[name]].number
         yield f"{earned} The definition in cell {counts} counts."
-        defining = re.compile(rf"^[ \t]*def\s+{name}\b|^{name}\s*=(?!=)", re.MULTILINE)
         others = [
-            str(c.number) for c in cells if c.is_code and c.number != counts and defining.search(c.source)
+            str(c.number) for c in cells if c.is_code and c.number != counts and _defines(c.source, name)
         ]
         if others:
             yield f"    It is also defined in cell {' and '.join(others)}. The last one is graded."

@@ -14,6 +14,7 @@ from .checking.packed import Packed
 from .checking.running.searcher import Searcher
 
 SEARCH_SECONDS = 1.9  # Of processor time, so that a self-check answers within 3 s.
+_SEARCH_SECONDS_AFTER_A_HINT = 0.8
 
 _suites: dict[str, Suite] = {}
 loaded: list[Packed] = []
@@ -34,8 +35,11 @@ def check(name: str, function: Callable[..., Any] | None = None) -> None:
         return  # The hidden test that follows covers these cases.
     function = function or sys._getframe(1).f_globals.get(name)
     report = explained(_suite(name), function)
-    if report.state != State.PASSED and os.environ.get("NBGRADER_VALIDATING"):
-        raise AssertionError(report.text())
+    if os.environ.get("NBGRADER_VALIDATING"):
+        from .finalcheck import loss_to_a_later_definition
+
+        if trouble := report.text() if report.state != State.PASSED else loss_to_a_later_definition(name):
+            raise AssertionError(trouble)
     display(_Shown(report), metadata=output_metadata(report, function))
 
 
@@ -47,7 +51,7 @@ def explained(suite: Suite, function: Any) -> Report:
     with Searcher(SearchRequest(program, suite, SEARCH_SECONDS)) as searcher:
         report = judge_here(suite, function, hurry=True)
         if report.state == State.FAILED:
-            searcher.begin()
+            searcher.begin(_SEARCH_SECONDS_AFTER_A_HINT if report.explained else SEARCH_SECONDS)
             if report.example:
                 report.example.draw()  # There is time for it now.
             if finding := searcher.finding():

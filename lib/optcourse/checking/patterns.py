@@ -135,11 +135,13 @@ def _rearrangements(pair: _Pair, suite: Suite) -> Iterator[str]:
             yield f"is one {piece} short: it lacks the first"
         if _same(got, expected[:-1], suite):
             yield f"is one {piece} short: it lacks the last"
-        yield f"is one {piece} short"
+        if not isinstance(expected, str):  # Two different words can differ by one in length.
+            yield f"is one {piece} short"
     if len(got) == len(expected) + 1:
         if _same(got[:-1], expected, suite):
             yield f"has one {piece} too many, at its end"
-        yield f"has one {piece} too many"
+        if not isinstance(expected, str):
+            yield f"has one {piece} too many"
     if len(expected) > 1 and _same(got[::-1], expected, suite):
         yield "is in reverse order"
     if len(got) == len(expected) > 2 and _same(got[:-1], expected[1:], suite):
@@ -157,7 +159,7 @@ def _functions(pair: _Pair, suite: Suite) -> Iterator[str]:
             yield "is one number, where there should be several"
         if b.ndim == 0 and a.size > 1:
             yield "has several numbers, where there should be one"
-    elif b.size and (b != np.round(b)).any() and (a == np.trunc(b)).all():
+    elif a.any() and (b != np.round(b)).any() and (a == np.trunc(b)).all():
         yield "is the right one cut down to whole numbers"
 
 

@@ -53,8 +53,8 @@ def test_unsorted_eigenvalues_are_not_taken_for_another_mistake():
 
 
 @pytest.mark.slow
-def test_a_count_that_is_never_reset_is_not_taken_for_another_mistake():
-    assert hints("choose_parameters", NEVER_RESET) == set()
+def test_a_count_that_is_never_reset_gets_the_hint_on_that():
+    assert hints("choose_parameters", NEVER_RESET) == {"smallest_pair_always_wins"}
 
 
 def test_an_error_that_is_returned_gets_no_hint_on_the_mathematics():

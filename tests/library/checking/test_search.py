@@ -167,7 +167,7 @@ def test_a_forged_finding_puts_no_words_into_a_report():
     suite, program = SUITES["powers"], Program.of("powers", [SETUP, SLIPS["an operator"]])
     report = judge_here(suite, define("powers", SETUP, SLIPS["an operator"]))
     before = report.text()
-    Finding({}, 1, True, [Spot(0, Topic.SIGN), Spot(999, Topic.SIGN)], [], ["secret"]).add_to(
+    Finding({}, 1, True, False, [Spot(0, Topic.SIGN), Spot(999, Topic.SIGN)], [], ["secret"]).add_to(
         report, program, suite
     )
     assert report.text() == before

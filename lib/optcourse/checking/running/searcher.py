@@ -5,6 +5,7 @@ Python takes half a second to start, so a process for the next search is always 
 
 import atexit
 import json
+import math
 import os
 import subprocess
 import sys
@@ -58,8 +59,10 @@ class Searcher:
             self._process.stdin.write(json.dumps([self._folder.name, paths]).encode() + b"\n")
             self._process.stdin.flush()
 
-    def begin(self) -> None:
+    def begin(self, seconds: float = math.inf) -> None:
+        """Unless the search has begun, give it at most this long."""
         self._stop_the_timer()
+        self._request = replace(self._request, seconds=min(seconds, self._request.seconds))
         self._begin()
 
     def finding(self) -> Finding | None:

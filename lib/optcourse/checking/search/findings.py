@@ -29,13 +29,15 @@ class Finding:
     errors: dict[str, str]
     tried: int
     mends_all: bool
+    is_far_fetched: bool = False
     spots: list[Spot] = field(default_factory=list)
     instead: list[Spot] = field(default_factory=list)
     mistakes: list[str] = field(default_factory=list)
 
     def add_to(self, report: Report, program: Program, suite: Suite) -> None:
         """Only numbers and known names are taken from the search, so it cannot put words into a report."""
-        if not self._is_about(report, suite):
+        # An unusual edit may only make up for the mistake from elsewhere, and a hint has named that already.
+        if not self._is_about(report, suite) or (self.is_far_fetched and report.explained):
             return
         lines = dict(enumerate(program.lines(), 1))
         topics = {spot.line: spot.topic for spot in reversed(self.spots)}

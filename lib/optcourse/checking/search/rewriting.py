@@ -84,7 +84,13 @@ def rewrites(profile: Profile, *, rare: bool) -> Iterator[Edit]:
                             rule.cost + surcharge + 0.2 * (is_assigned and isinstance(rule.pattern, ast.Name))
                         )
                         changes = partial(_changes, site, rule.replacement, bound, names)
-                        yield Edit(cost, rule.topic, site.node, changes, lines, (rule, names))
+                        yield Edit(cost, _topic(rule, site), site.node, changes, lines, (rule, names))
+
+
+def _topic(rule: _Rule, site: Site) -> Topic:
+    """Almost any change to one side of a comparison can switch it, so there the rule's own topic says little."""
+    wraps_a_side = isinstance(rule.pattern, ast.Name) and isinstance(site.parent, ast.Compare)
+    return Topic.CONDITION if wraps_a_side and rule.topic in (Topic.SIGN, Topic.MISSING) else rule.topic
 
 
 def _matches(pattern: Any, node: Any, bound: Bound, profile: Profile, site: Site) -> bool:

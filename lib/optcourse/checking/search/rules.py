@@ -206,7 +206,7 @@ RULES: dict[Topic, list[tuple[float, str]]] = {
         (3.8, "N -> N * array[integer]"),
         (4.6, "F -> F * len(sequence) ; F / len(sequence)"),
         (4.1, "N -> np.minimum(N, number)"),
-        (4.8, "N -> np.log(N) ; np.exp(N) ; np.sign(N)"),
+        (4.8, "N -> np.log(N) ; np.exp(N) ; 10 ** N ; np.sign(N)"),
         (4.8, "F -> F + np.max(array) ; F * np.max(np.abs(array))"),
         (4.4, "A -> function(A)"),
         (5.2, "F -> min(max(F, number), number)"),
@@ -218,6 +218,7 @@ RULES: dict[Topic, list[tuple[float, str]]] = {
         (4, "S -> len(S)"),
         (3.6, "I -> sequence[I]"),
         (3.8, "I -> I + integer ; I - integer"),
+        (4.4, "I -> I // 2 ; I // 10 ; I % 2 ; I % 10"),
         (4.8, "I -> I + integer + 1"),
         (4, "I -> I % integer ; I % len(sequence) ; max(I, integer)"),
         (4, "H -> H.values() ; H.items() ; H[data]"),
@@ -301,7 +302,8 @@ CONFUSED = """
     exp log; sqrt square; floor ceil round; int round; int float; dot outer; dot multiply;
     eig eigh; eigvals eigvalsh; diag eigvalsh; trace det; asarray array; vstack hstack; concatenate vstack;
     stack concatenate; nonzero flatnonzero; where flatnonzero; randint uniform; integers uniform;
-    normal uniform; randn rand; standard_normal random; isnan isinf; arange linspace; repeat tile;
+    normal uniform; randn rand; standard_normal random; isnan isinf; arange linspace; logspace geomspace;
+    svd eigvalsh; repeat tile;
     append extend add; pop remove; lower upper; title capitalize; strip lstrip rstrip; find rfind index;
     startswith endswith; isalpha isalnum isdigit; isupper islower; keys values items; get setdefault pop;
     list set sorted tuple; sorted reversed; ord chr; split splitlines rsplit; min sum; count index

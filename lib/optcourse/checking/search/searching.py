@@ -30,6 +30,7 @@ _GENEROUS = 40_000  # The effort that the unedited program may spend on one case
 
 # Costs. Everything waits in one queue, and the cheapest goes first.
 _LIKELY = 2.6  # An edit up to this is tried on several cases. The rare edits are made at this point.
+_FAR_FETCHED = 3.7
 _ABOUT_AS_LIKELY = 0.6
 _RETRY = 2.5  # For trying again, with a larger budget, an edit that ran out.
 _WATCHING = 1.0  # For the time that it takes to profile a version and list its edits.
@@ -249,6 +250,7 @@ class _Search:
         edits = best.edits
         if finding.mends_all and len(edits) > 1:
             edits = self._needed(edits, finding)
+        finding.is_far_fetched = any(edit.cost > _FAR_FETCHED for edit in edits)
         finding.spots = [Spot(line, edit.topic) for edit in edits for line in edit.lines]
         if finding.mends_all and len(finding.spots) == 1 and (rival := self._rival(edits[0])):
             finding.instead.append(Spot(rival.lines[0], rival.topic))
