@@ -120,7 +120,12 @@ def _exercise(name: str, scored: Scored, cells: list[SavedCell], packed: Packed)
         yield earned
     else:
         counts = cells[scored.defined_in[name]].number
-        yield f"{earned} The definition in cell {counts} counts."
+        where = (
+            f"cell {counts}, its answer cell,"
+            if cells[scored.defined_in[name]].label == name
+            else f"cell {counts}"
+        )
+        yield f"{earned} The definition in {where} counts."
         others = [
             str(c.number) for c in cells if c.is_code and c.number != counts and _defines(c.source, name)
         ]

@@ -6,6 +6,7 @@ from . import notebooks
 from .folder import Course
 
 _HEADING = re.compile(r"^#+ (.*?)[ \t]*$", re.MULTILINE)
+_FOLD = re.compile(r"</?details>|<summary>(.*?)</summary>")  # An answer that a lecture keeps folded.
 
 
 def sections(course: Course, lecture: str) -> dict[str, str]:
@@ -13,6 +14,7 @@ def sections(course: Course, lecture: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for path in sorted(course.lectures.glob(f"{lecture}*.ipynb"), reverse=True):
         cells = notebooks.read(path)["cells"]
-        _, *pieces = _HEADING.split("\n\n".join(c["source"] for c in cells if c["cell_type"] == "markdown"))
+        text = "\n\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
+        _, *pieces = _HEADING.split(_FOLD.sub(r"\1", text))
         found |= dict(zip(pieces[::2], pieces[1::2]))
     return found

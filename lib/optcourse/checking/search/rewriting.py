@@ -88,7 +88,7 @@ def rewrites(profile: Profile, *, rare: bool) -> Iterator[Edit]:
 
 
 def _topic(rule: _Rule, site: Site) -> Topic:
-    """Almost any change to one side of a comparison can switch it, so there the rule's own topic says little."""
+    """Almost any change to one side of a comparison can switch it, so the rule's topic says little."""
     wraps_a_side = isinstance(rule.pattern, ast.Name) and isinstance(site.parent, ast.Compare)
     return Topic.CONDITION if wraps_a_side and rule.topic in (Topic.SIGN, Topic.MISSING) else rule.topic
 
