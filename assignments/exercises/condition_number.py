@@ -151,7 +151,9 @@ def tests_only_the_diagonal(A: Array) -> float:
 
 
 @exercise.mistake(
-    "You accept a matrix with two negative eigenvalues. What is the sign of their product?", *SECTION
+    "You accept a matrix with two negative eigenvalues. Does your test look at each eigenvalue, or at "
+    "something in which two signs cancel, such as their product?",
+    *SECTION,
 )
 def tests_only_the_determinant(A: Array) -> float:
     return eigenvalue_ratio(A, refuse=np.linalg.det(A) <= 0)
@@ -159,7 +161,7 @@ def tests_only_the_determinant(A: Array) -> float:
 
 @exercise.mistake(
     "You raise no ValueError for a matrix that is not symmetric. NumPy's eigenvalue routines do not "
-    "complain about one. What could you compare A with?",
+    "complain about one. Do you test for it, and is one mismatched pair of entries enough to refuse A?",
     *SECTION,
 )
 def accepts_an_unsymmetric_matrix(A: Array) -> float:

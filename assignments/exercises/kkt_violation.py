@@ -135,8 +135,8 @@ def scores_without_labels(K: Array, y: Array, alpha: Array, C: float) -> float:
 
 
 @exercise.mistake(
-    "A point that cannot move still takes part, with a residual of 0. "
-    "Does multiplying by a mask remove an entry?",
+    "A point that cannot move still takes part, as if its residual were 0. Do you leave such points out, or "
+    "only put 0 in their place, as multiplying by a mask does?",
     *SECTION,
 )
 def multiplies_by_the_masks(K: Array, y: Array, alpha: Array, C: float) -> float:

@@ -80,7 +80,7 @@ def shifted(x: Any, shift: float) -> float:
 
 @exercise.mistake(
     "You get ∞ for large entries and −∞ for very negative ones, though the answers are ordinary numbers. "
-    "What common factor can you take out of the sum before you call `exp`?",
+    "What common factor, taken out of the sum before you call `exp`, leaves its largest term equal to 1?",
     *STABLE,
 )
 def as_typed(x: Any) -> float:
@@ -89,7 +89,7 @@ def as_typed(x: Any) -> float:
 
 @exercise.mistake(
     "The exponential overflows for large entries, though the answer is an ordinary number. What common "
-    "factor can you take out of the sum before you call `exp`?",
+    "factor, taken out of the sum before you call `exp`, leaves its largest term equal to 1?",
     *STABLE,
 )
 def as_typed_with_math(x: Any) -> float:

@@ -154,7 +154,7 @@ def squares_the_sum(X: Any, Z: Any, gamma: float) -> Any:
 
 @exercise.mistake(
     "You are right near the origin and wrong far from it, where the distances are the same. A float keeps "
-    "about 16 digits. How large are the numbers that you subtract?",
+    "about 16 digits, and a `float32` about 7. How large are the numbers that you subtract?",
     "09",
     "Far from the origin",
 )

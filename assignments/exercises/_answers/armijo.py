@@ -33,7 +33,10 @@ def wrong_sign(phi: Line, slope: float, start: float = 1, sigma: float = 0.1, sh
     return backtrack(lambda t: phi(t) <= phi(0) - sigma * t * slope, slope, start, shrink)
 
 
-@exercise.mistake("You accept any step that lowers φ. By how much must it fall?", *CONDITION)
+@exercise.mistake(
+    "You accept steps that lower φ too little. By how much must it fall, and does `sigma` set that amount?",
+    *CONDITION,
+)
 def any_decrease(phi: Line, slope: float, start: float = 1, sigma: float = 0.1, shrink: float = 0.5) -> float:
     return backtrack(lambda t: phi(t) < phi(0), slope, start, shrink)
 
@@ -44,8 +47,8 @@ def no_increase(phi: Line, slope: float, start: float = 1, sigma: float = 0.1, s
 
 
 @exercise.mistake(
-    "Your step shrinks to almost nothing on every convex φ. Can such a φ ever dip below its tangent? "
-    "What tilts the line so that it can?",
+    "Your step shrinks to almost nothing on every convex φ. Such a φ never dips below its tangent: does "
+    "your line start at φ(0), and what tilts it? Does your search stop at the first trial that passes?",
     *CONDITION,
 )
 def forgets_sigma(
@@ -165,7 +168,8 @@ def accepts_zero_slope(
 
 
 @exercise.mistake(
-    "You accept a step where φ is NaN, outside the domain of f. What does a comparison with NaN give?",
+    "You accept a step where φ is NaN, outside the domain of f. What does a comparison with NaN give, and "
+    "does your search go on from such a trial to a shorter one?",
     "04",
     "Leaving the domain",
 )

@@ -26,7 +26,7 @@ def mean_or_middle(state: State, chosen: Mask) -> float:
 
 @exercise.mistake(
     "You average over every support vector, those at C too. Which of them must lie exactly on the edge of "
-    "the street?",
+    "the street, and does your test keep only those?",
     *FREE,
 )
 def averages_over_bound_vectors(K: Array, y: Array, alpha: Array, C: float) -> float:
@@ -62,14 +62,17 @@ def first_free_vector(K: Array, y: Array, alpha: Array, C: float) -> float:
 
 
 @exercise.mistake(
-    "Your bias has the wrong sign. Some books subtract b from the score. What does this course do?", *FREE
+    "Your bias has the wrong sign. Is your residual label minus score? Is b added to the score, as in this "
+    "course, or subtracted, as in some books?",
+    *FREE,
 )
 def negated(K: Array, y: Array, alpha: Array, C: float) -> float:
     return -oc.bias(K, y, alpha, C)
 
 
 @exercise.mistake(
-    "With no free vector you return NaN, the mean of nothing. What do the KKT conditions still say about b?",
+    "With no free vector you return NaN, as the mean of nothing does. Does your code notice that case, and "
+    "what do the KKT conditions still say about b?",
     *NONE_FREE,
 )
 def mean_of_nothing(K: Array, y: Array, alpha: Array, C: float) -> float:

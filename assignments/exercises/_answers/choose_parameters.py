@@ -41,7 +41,8 @@ def swaps_training_and_testing(fit_predict: Any, X: Any, y: Any, folds: Any, Cs:
 
 
 @exercise.mistake(
-    "You count the errors of the last fold alone. What happens to the count when the next fold starts?",
+    "You count the errors of the last fold alone. Does every fold add to the count, and does the count "
+    "survive when the next fold starts?",
     *FOLDS,
 )
 def keeps_the_last_fold(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
@@ -49,8 +50,8 @@ def keeps_the_last_fold(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, g
 
 
 @exercise.mistake(
-    "You are right for one pair, but with several the first always wins. Does each pair's count start "
-    "from 0, and is it compared with the best so far?",
+    "You are right for one pair, but with several the first always wins. Does each pair's count start from "
+    "0, and is every pair compared with the best so far before you return?",
     *FOLDS,
 )
 def first_pair_always_wins(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
@@ -59,7 +60,7 @@ def first_pair_always_wins(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any
 
 @exercise.mistake(
     "You are right for one pair, but with several the smallest C and γ always win. Does each pair's count "
-    "start from 0?",
+    "start from 0, and is every pair compared with the best so far before you return?",
     *FOLDS,
 )
 def smallest_pair_always_wins(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any, gammas: Any) -> Choice:
@@ -146,7 +147,8 @@ def last_listed_wins_a_tie(fit_predict: Any, X: Any, y: Any, folds: Any, Cs: Any
 
 
 @exercise.mistake(
-    "In a tie you keep the largest C and γ. Should an equal count replace the best so far?",
+    "In a tie you keep the largest C and γ. Which pair does the rule choose, and what decides between equal "
+    "counts in your code?",
     "09",
     "Choosing the best pair",
 )

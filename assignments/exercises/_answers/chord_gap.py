@@ -96,8 +96,8 @@ def refuses_the_ends(f: Any, x: Any, y: Any, weight: float) -> float:
 
 
 @exercise.mistake(
-    "A weight outside [0, 1] raises no `ValueError`. Is the point still between x and y for θ = 1.5, or for "
-    "θ = −0.25?",
+    "A weight outside [0, 1] raises no `ValueError`, though the point is then not between x and y. Does "
+    "your code stop θ = 1.5, and θ = −0.25 too?",
     *CHORD,
 )
 def accepts_any_weight(f: Any, x: Any, y: Any, weight: float) -> float:

@@ -29,7 +29,7 @@ def first_witness(chords: Iterable[Chord], f: Any, gap: Any, tol: float = 1e-9) 
 
 @exercise.mistake(
     "Your chords have a negative gap: there the graph lies below the chord, as convexity wants. Which sign "
-    "refutes it?",
+    "refutes it, and has the chord that you return been tested for that sign?",
     "02",
     "The chord test",
 )

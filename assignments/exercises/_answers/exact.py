@@ -104,8 +104,8 @@ def bracket_assumes_symmetry_from_a_smaller_start(phi: Line, slope: float) -> fl
 
 
 @exercise.mistake(
-    "For a tiny step your error is small, but not small beside the step itself. "
-    "Should the search end at the same width for t = 0.0001 as for t = 1?",
+    "For a tiny step your error is small, but not small beside the step itself. Whether a width or a count "
+    "of rounds ends your search, is it as good for t = 0.0001 as for t = 1?",
     *SECTION,
 )
 def absolute_tolerance(phi: Line, slope: float) -> float:

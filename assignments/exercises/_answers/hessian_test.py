@@ -38,7 +38,8 @@ def reads_the_entries(hess: Any, points: Any) -> Found:
 
 
 @exercise.mistake(
-    "You pass a matrix with two negative eigenvalues. What is the sign of their product, the determinant?",
+    "You pass a matrix with two negative eigenvalues. Does your test look at the smallest eigenvalue, or at "
+    "something in which two signs cancel, such as the determinant?",
     *HESSIAN,
 )
 def reads_the_determinant(hess: Any, points: Any) -> Found:
@@ -55,8 +56,8 @@ def reads_the_largest_eigenvalue(hess: Any, points: Any) -> Found:
 
 
 @exercise.mistake(
-    "You fail an eigenvalue of exactly 0. A plane has no other kind, and it is convex. Which side of 0 is "
-    "your threshold on?",
+    "You fail an eigenvalue of exactly 0. A plane has no other kind, and it is convex. Does your test leave "
+    "room at 0, and just below it?",
     *HESSIAN,
 )
 def refuses_flat_directions(hess: Any, points: Any) -> Found:
@@ -111,8 +112,8 @@ def returns_the_last_point(hess: Any, points: Any) -> Found:
 
 
 @exercise.mistake(
-    "Your direction has length 1, but it is not an eigenvector. Does NumPy return eigenvectors as rows or as "
-    "columns?",
+    "Your direction has length 1, but it is not an eigenvector of the Hessian at that point. Do you take it "
+    "from that matrix's eigenvectors, and does NumPy return those as rows or as columns?",
     *HESSIAN,
 )
 def takes_a_row(hess: Any, points: Any) -> Found:
@@ -124,8 +125,8 @@ def takes_a_row(hess: Any, points: Any) -> Found:
 
 
 @exercise.mistake(
-    "Your direction is an eigenvector, but not that of the smallest eigenvalue. In what order does your "
-    "routine return them? `eig` and `eigh` differ.",
+    "Your direction is an eigenvector, but not that of the smallest eigenvalue. Which eigenvalue do you "
+    "pick, and is its vector still in the same position? `eigh` sorts them, and `eig` does not.",
     *HESSIAN,
 )
 def takes_another_eigenvector(hess: Any, points: Any) -> Found:

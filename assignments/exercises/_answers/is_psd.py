@@ -43,7 +43,8 @@ def strict_comparison(K: Any, tol: float = 1e-10) -> bool:
 
 @exercise.mistake(
     "You accept only matrices whose eigenvalues are all positive. Two equal points give a Gram matrix two "
-    "equal rows. What is its smallest eigenvalue, and which side of 0 should the threshold be on?",
+    "equal rows. What is its smallest eigenvalue, and does your test leave room for that, and a little "
+    "below?",
     *TESTING,
 )
 def wants_a_definite_matrix(K: Any, tol: float = 1e-10) -> bool:
@@ -52,8 +53,8 @@ def wants_a_definite_matrix(K: Any, tol: float = 1e-10) -> bool:
 
 
 @exercise.mistake(
-    "You reject every negative eigenvalue, however small. A computed zero can land on either side of 0. Does "
-    "`tol` put your threshold below 0?",
+    "You reject even tiny negative eigenvalues. A computed zero can land on either side of 0. Does `tol` "
+    "put your threshold below 0, and which eigenvalue sets how far?",
     *TESTING,
 )
 def no_tolerance(K: Any, tol: float = 1e-10) -> bool:

@@ -17,8 +17,8 @@ def with_partner(y: Array, alpha: Array, i: int, j: int, alpha_j: float) -> Pair
 
 
 @exercise.mistake(
-    "Your step goes downhill, or is stopped at once by a bound. "
-    "Some books use the error, score minus label. How is that related to r?",
+    "Your step goes downhill, or is stopped at once by a bound. Which sign is reversed: the slope's, the "
+    "curvature's or the step's? Some books use the error, score minus label, where we use r.",
     *SECTION,
 )
 def slope_negated(

@@ -37,8 +37,9 @@ def run_smo(
 
 
 @exercise.mistake(
-    "You return α = 0, the start, where the violation is 2. Does your loop make an update and store it? "
-    "Are i and j two different positions in all of `y`, and not in a masked part of it?",
+    "You return α = 0, the start, where the violation is 2. Does your loop make an update and store it? Can "
+    "your first pair move: is r label minus score, and are i and j of opposite classes, as positions in all "
+    "of `y` and not in a masked part of it?",
     *SECTION,
 )
 def never_leaves_the_start(
@@ -48,8 +49,8 @@ def never_leaves_the_start(
 
 
 @exercise.mistake(
-    "Only one pair has moved, and others still violate the conditions. "
-    "What ends your loop after its first update?",
+    "Only one pair has moved, and the conditions are still violated. Does your loop end after its first "
+    "update, or go on choosing a pair that cannot move? Does each pass use the current α and its residuals?",
     *SECTION,
 )
 def stops_after_one_update(
@@ -59,8 +60,9 @@ def stops_after_one_update(
 
 
 @exercise.mistake(
-    "Every multiplier that you move ends at C, as if each step overshot. "
-    "Are the residuals that you pass to `update` those of the current α?",
+    "Every multiplier ends at 0 or C, and that is not the optimum. Are your residuals right for the current "
+    "α after each update? Do you choose one of the pair from those that can go up, and the other from those "
+    "that can go down?",
     *SECTION,
 )
 def stale_residuals(
@@ -79,7 +81,8 @@ def returns_signed_multipliers(
 
 
 @exercise.mistake(
-    "You get below a violation of 0.001, but not down to `tol`. What does your stopping test use?",
+    "You get below a violation of 0.001, but not down to `tol`. Is it `tol` that ends your loop, or a fixed "
+    "threshold or number of updates?",
     *SECTION,
 )
 def ignores_tol(
@@ -100,7 +103,8 @@ def integer_multipliers(
 
 
 @exercise.mistake(
-    "With integer labels, an update in place fails. What type has a copy of `y`, and can it hold a residual?",
+    "With integer labels, an update in place fails. Does your r or your α take its type from `y`, and can "
+    "it then hold a fraction?",
     *SECTION,
 )
 def integer_residuals(
@@ -113,7 +117,8 @@ def integer_residuals(
 
 
 @exercise.mistake(
-    "You accept labels that are not −1 or +1. What does a label of 0 do to its point's share of w?",
+    "You raise no ValueError for labels that are not −1 or +1. What does a label of 0 do to its point's "
+    "share of w? Is one such label enough for your code to refuse?",
     "08",
     "Labels must be signs",
 )
@@ -123,7 +128,11 @@ def accepts_any_labels(
     return smo_loop(K, np.where(y == y.max(), 1.0, -1.0), C, update, violation, tol)
 
 
-@exercise.mistake("Your labels change as your residuals do. Does `r = y` make a new array?", *SECTION)
+@exercise.mistake(
+    "Your call fails although its labels are valid. Does your own test let −1 and +1 through? Do the labels "
+    "change as your residuals do, as they can after `r = y`?",
+    *SECTION,
+)
 def residuals_share_the_labels(
     K: Array, y: Array, C: float, update: Callback, violation: Callback, tol: float = 1e-3
 ) -> Array:
