@@ -38,7 +38,7 @@ exercise = Exercise(
         Check(
             "is right when Σ αᵢyᵢ is not 0",
             1,
-            [Call(THREE.K, THREE.y, np.array([0.5, 2.0, 0.25]))],
+            [Call(THREE.K, THREE.y, np.array(alpha)) for alpha in ([0.5, 2.0, 0.25], [1.5, -0.5, 0.25])],
             unbalanced,
         ),
         Check("leaves its arguments unchanged", 1, [call(THREE)], feasible, count=2, unchanged=True),

@@ -24,9 +24,8 @@ from office import Office, without_experiments
 from optcourse.selfcheck import explained
 from optgrade.course import notebooks
 from optgrade.grading.batch import Batch, open_ledger
-from optgrade.grading.jobs import close_graders
 from optgrade.grading.plan import Plan
-from optgrade.grading.workers import ThisProcess
+from optgrade.grading.workers import Cores, cores
 from optgrade.publishing.demo import filled, solutions
 from optgrade.publishing.release import release
 from optgrade.publishing.setting_up import init
@@ -85,7 +84,7 @@ def self_checks(answers, suite_named, reports_file):
 
 
 def grading(hw, size, share_wrong):
-    """Each side grades the same class twice, in turn, with a new sandbox each time."""
+    """Each side grades the same class twice, in turn, on all cores, as `optcourse grade` does."""
     wrong, rng = list(answers_in(f"{hw}.toml").values()), random.Random(0)
     with tempfile.TemporaryDirectory() as folder:
         room = Office(Path(folder, "course"))
@@ -105,8 +104,7 @@ def grading(hw, size, share_wrong):
             start = time.perf_counter()
             with open_ledger(room.course, hw) as ledger:
                 batch = Batch(ledger, plans[side])
-                batch.run(ThisProcess(plans[side], batch.due(force=True)))
-            close_graders()
+                batch.run(Cores(plans[side], batch.due(force=True), cores()))
             seconds[side] += time.perf_counter() - start
             scores.append(room.scores(hw))
     assert all(other == scores[0] for other in scores), "The scores differ."
