@@ -45,7 +45,7 @@ def omits_the_start(grad: Gradient, x0: Any, lr: float, steps: int) -> Array:
 
 
 @exercise.mistake(
-    "Your path is one point short at its end. How many points does a walk of three steps visit?",
+    "Your path is one point short. How many points does a walk of three steps visit, start and all?",
     "03",
     "Recording the path",
 )

@@ -70,7 +70,9 @@ def omits_the_start(grad: Gradient, x0: Any, lr: float, beta: float, steps: int,
     return np.array(list(heavy_ball_path(grad, x0, lr, beta, steps, update)[1:]))
 
 
-@exercise.mistake("Your path is one point short at its end. How many points do three steps visit?", *RECORD)
+@exercise.mistake(
+    "Your path is one point short. How many points do three steps visit, start and all?", *RECORD
+)
 def one_step_short(grad: Gradient, x0: Any, lr: float, beta: float, steps: int, update: Any) -> Array:
     return np.array(list(heavy_ball_path(grad, x0, lr, beta, steps, update)[:-1]))
 

@@ -8,7 +8,7 @@ from typing import Any
 from .calls import call_here
 from .cases import Case, Ending, Outcome, Suite
 
-_SECONDS_IN_ALL, _SECONDS_OF_PROBING, _SHORTEST_CALL = 1.8, 0.25, 0.04
+_SECONDS_IN_ALL, _SECONDS_OF_PROBING, _SHORTEST_CALL = 1.4, 0.25, 0.04
 
 
 class Pacer:

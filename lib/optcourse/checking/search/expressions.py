@@ -108,6 +108,8 @@ def _options(site: Site, profile: Profile, constants: list[Any]) -> Iterator[Opt
         other_operator = ast.Or() if isinstance(node.op, ast.And) else ast.And()
         yield 1.5, Topic.CONDITION, _with(node, op=other_operator)
         yield from ((2.5, Topic.CONDITION, _with(node, values=values)) for values in _one_fewer(node.values))
+    if isinstance(node, ast.Name) and (site.field == "test" or isinstance(site.parent, ast.BoolOp)):
+        yield 1.2, Topic.CONDITION, _expression(f"{node.id} is not None")
     if site.is_a_value or isinstance(node, ast.Name):
         yield from _variables(site, profile)
 
@@ -239,6 +241,12 @@ def _calls(site: Site, call: ast.Call, profile: Profile) -> Iterator[Option]:
             new = ast.keyword(key, _expression(value))
             kept = [keyword for keyword in call.keywords if keyword.arg != key]
             yield 1.9, _topic_of(new), _with(call, keywords=[*kept, new])
+    given = {keyword.arg for keyword in call.keywords}
+    if left_out := [
+        key for key in profile.layout.optional.get(name, []) if key in site.names and key not in given
+    ]:
+        passed_on = [ast.keyword(key, _expression(key)) for key in left_out]
+        yield 1.8, Topic.ARGUMENTS, _with(call, keywords=[*call.keywords, *passed_on])
     is_their_own = not is_method and isinstance(call.func, ast.Name) and not hasattr(builtins, name)
     for extra in (*site.names, "0", "1") if is_method or is_their_own or name == "round" else ():
         cost = 3.5 if is_their_own or extra.isdecimal() else 5

@@ -22,7 +22,7 @@ class Spot:
 class Finding:
     """`errors` has each case that the unedited program fails, by key, and the exception if it raised one.
 
-    The `spots` are edited together, and `instead` is another place that would do. `mistakes` names the known
+    The `spots` are edited together, and those `instead` would do as well. `mistakes` names the known
     mistakes that are left when one of several edits is not made.
     """
 
@@ -48,10 +48,8 @@ class Finding:
         else:
             promise = "A small change here passes the checks."
         advice = {line: f"Check {topics[line]}. {promise}" for line in sorted(topics)[:MAX_POINTERS]}
-        for spot in self.instead[:1]:
-            advice.setdefault(
-                spot.line, f"Or check {spot.topic} here. A small change on either line would do."
-            )
+        for spot in self.instead[: MAX_POINTERS - len(advice)]:
+            advice.setdefault(spot.line, f"Or check {spot.topic} here. That is another way to pass.")
         for line in filter(lines.__contains__, advice):
             number, code = lines[line]
             report.pointers.append(Pointer(number, code.strip()[:200], advice[line]))

@@ -30,14 +30,14 @@ _GENEROUS = 40_000  # The effort that the unedited program may spend on one case
 
 # Costs. Everything waits in one queue, and the cheapest goes first.
 _LIKELY = 2.6  # An edit up to this is tried on several cases. The rare edits are made at this point.
-_FAR_FETCHED = 3.7
-_ABOUT_AS_LIKELY = 0.6
+_FAR_FETCHED = 3.3
+_ABOUT_AS_LIKELY = 0.9
 _RETRY = 2.5  # For trying again, with a larger budget, an edit that ran out.
 _WATCHING = 1.0  # For the time that it takes to profile a version and list its edits.
 # What is added to the edits that follow one which ...
 _MENDED_A_CASE, _CAME_NEARER, _GOT_PAST_AN_ERROR, _CHANGED_SOMETHING = -1.0, 0.3, 1.5, 2.6
 
-_MAX_RIVALS = 40
+_MAX_RIVALS = 150
 
 
 @dataclass(eq=False)
@@ -250,10 +250,10 @@ class _Search:
         edits = best.edits
         if finding.mends_all and len(edits) > 1:
             edits = self._needed(edits, finding)
-        finding.is_far_fetched = any(edit.cost > _FAR_FETCHED for edit in edits)
+        finding.is_far_fetched = not finding.mends_all or any(edit.cost > _FAR_FETCHED for edit in edits)
         finding.spots = [Spot(line, edit.topic) for edit in edits for line in edit.lines]
-        if finding.mends_all and len(finding.spots) == 1 and (rival := self._rival(edits[0])):
-            finding.instead.append(Spot(rival.lines[0], rival.topic))
+        if finding.mends_all and len(edits) == 1 and (rival := self._rival(edits[0])):
+            finding.instead = [Spot(line, rival.topic) for line in rival.lines]
         return finding
 
     def _clearly_helps(self, version: _Version) -> bool:
@@ -261,7 +261,14 @@ class _Search:
         before = [key for key in self._root.failing if not self._root.trials[key].ran_out]
         mended = set(before) - set(version.failing)
         whole_checks = set(map(check_of, mended)) - set(map(check_of, version.failing))
-        is_likely = version.edits[0].cost <= _LIKELY and len(mended) >= len(before) / 3
+        (edit,) = version.edits
+        if edit.topic in (
+            Topic.CONDITION,
+            Topic.CONTROL,
+            Topic.NEEDLESS,
+        ):  # It may only avoid the faulty line.
+            return False
+        is_likely = edit.cost <= _LIKELY and len(mended) >= len(before) / 3
         return len(mended) >= 3 and (bool(whole_checks) or is_likely)
 
     def _needed(self, edits: list[Edit], finding: Finding) -> list[Edit]:
@@ -286,10 +293,8 @@ class _Search:
 
     def _rival(self, found: Edit) -> Edit | None:
         """A slip can often be made up for further on. If another line is about as likely, name both."""
-        about_as_likely = (e for e in self._root.further if 0 <= e.cost - found.cost <= _ABOUT_AS_LIKELY)
-        for edit in [e for e in about_as_likely if len(e.lines) == 1 and e.lines != found.lines][
-            :_MAX_RIVALS
-        ]:
+        others = (e for e in self._root.further if not set(e.lines) & set(found.lines))
+        for edit in [e for e in others if 0 <= e.cost - found.cost <= _ABOUT_AS_LIKELY][:_MAX_RIVALS]:
             if not self._has_time():
                 break
             self._best = self._root

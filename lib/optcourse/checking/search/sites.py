@@ -60,11 +60,15 @@ class Block:
 
 
 class Layout:
-    """`unread` are the variables that nothing reads, which is often the sign of a slip."""
+    """`unread` are the variables that nothing reads, which is often the sign of a slip.
+
+    `optional` has, for each function, its parameters that have defaults.
+    """
 
     def __init__(self, tree: ast.Module) -> None:
         self.sites: list[Site] = []
         self.blocks: list[Block] = []
+        self.optional = {f.name: _optional(f.args) for f in ast.walk(tree) if isinstance(f, ast.FunctionDef)}
         constants = [name for node in tree.body if isinstance(node, ast.Assign) for name in _variables(node)]
         constants += [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]
         for node in tree.body:
@@ -115,6 +119,11 @@ def called(call: ast.Call, variables: list[str]) -> tuple[str, list[ast.expr]]:
 def is_text(node: ast.AST) -> bool:
     """Say whether a statement is a docstring, or its like."""
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _optional(parameters: ast.arguments) -> list[str]:
+    with_defaults = parameters.args[len(parameters.args) - len(parameters.defaults) :]
+    return [parameter.arg for parameter in (*with_defaults, *parameters.kwonlyargs)]
 
 
 def _variables(node: ast.AST) -> list[str]:

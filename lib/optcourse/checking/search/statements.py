@@ -144,7 +144,8 @@ def _moves(statement: ast.stmt, block: Block) -> Iterator[Edit]:
         if j != k and not is_text(other):
             beside = [statement, other] if j < k else [other, statement]
             change = _rewritten(block, {statement: [], other: beside})
-            yield _edit(2.4 + 0.3 * abs(j - k), Topic.POSITION, statement, [change])
+            cost = 1.6 if _depend(statement, other) else 2.6
+            yield _edit(cost + 0.3 * abs(j - k), Topic.POSITION, statement, [change])
         if j != k and not isinstance(other, ast.FunctionDef):
             for field in ("body", "orelse"):
                 inner = Block(other, field, block)
@@ -170,6 +171,14 @@ def _moves(statement: ast.stmt, block: Block) -> Iterator[Edit]:
 
     if isinstance(statement, ast.If):
         yield from _branches(statement, block, siblings[k - 1] if k else None)
+
+
+def _depend(one: ast.stmt, other: ast.stmt) -> bool:
+    """Say whether two assignments have a variable that one sets and the other reads."""
+    if not all(isinstance(statement, ast.Assign | ast.AugAssign) for statement in (one, other)):
+        return False
+    first, second = ([part for part in ast.walk(s) if isinstance(part, ast.Name)] for s in (one, other))
+    return any(a.id == b.id and type(a.ctx) is not type(b.ctx) for a in first for b in second)
 
 
 def _moves_into(statement: ast.stmt, block: Block, inner: Block, distance: int) -> Iterator[Edit]:
