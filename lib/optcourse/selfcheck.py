@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +14,8 @@ from .checking.kernel import Advice, lecture_address, program_of
 from .checking.packed import Packed
 from .checking.running.searcher import Searcher
 
-SEARCH_SECONDS = 1.9  # Of processor time, so that a self-check answers within 3 s.
+SEARCH_SECONDS = 1.9  # Of processor time.
+_ANSWER_WITHIN = 2.4
 _SEARCH_SECONDS_AFTER_A_HINT = 0.8
 
 _suites: dict[str, Suite] = {}
@@ -48,7 +50,9 @@ def explained(suite: Suite, function: Any) -> Report:
     program = program_of(function)
     if program is None:
         return judge_here(suite, function, hurry=True)
-    with Searcher(SearchRequest(program, suite, SEARCH_SECONDS)) as searcher:
+    with Searcher(
+        SearchRequest(program, suite, SEARCH_SECONDS, due=time.time() + _ANSWER_WITHIN)
+    ) as searcher:
         report = judge_here(suite, function, hurry=True)
         if report.state == State.FAILED:
             searcher.begin(_SEARCH_SECONDS_AFTER_A_HINT if report.explained else SEARCH_SECONDS)

@@ -1,5 +1,6 @@
 """A search as data, for the process that carries it out."""
 
+import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -11,17 +12,21 @@ SECONDS_TO_SPARE = 0.6  # A search that overruns its time by this much is stuck,
 
 @dataclass
 class SearchRequest:
-    """`seconds` is processor time. The suite must be a public one, since the student's code can read it."""
+    """The suite must be a public one, since the student's code can read it.
+
+    `seconds` is processor time. After the time of day `due`, half of that is enough.
+    """
 
     program: Program
     suite: Suite
     seconds: float
+    due: float = math.inf
 
     def to_json(self) -> Any:
-        return [asdict(self.program), self.suite.to_json(), self.seconds]
+        return [asdict(self.program), self.suite.to_json(), self.seconds, self.due]
 
     @classmethod
     def from_json(cls, data: Any) -> "SearchRequest":
-        program, suite, seconds = data
+        program, suite, seconds, due = data
         pieces = [Piece(**piece) for piece in program["pieces"]]
-        return cls(Program(program["entry"], pieces), Suite.from_json(suite), seconds)
+        return cls(Program(program["entry"], pieces), Suite.from_json(suite), seconds, due)

@@ -76,7 +76,7 @@ def search(request: SearchRequest) -> Finding:
 
 class _Search:
     def __init__(self, request: SearchRequest) -> None:
-        self._stop_at = time.process_time() + request.seconds
+        self._request, self._start = request, time.process_time()
         self._tree, self._bench = parse(request.program.source()), Bench(request.suite, request.program.entry)
         self._nearness, self._words = Nearness(request.suite), words_in(request.suite)
         self._size = {key: len(str(case.arguments)) for key, (_, case) in self._bench.cases.items()}
@@ -97,7 +97,8 @@ class _Search:
         return self._finding()
 
     def _has_time(self) -> bool:
-        return time.process_time() < self._stop_at
+        share_used = (time.process_time() - self._start) / self._request.seconds
+        return share_used < (1.0 if time.time() < self._request.due else 0.5)
 
     def _later(self, cost: float, task: Callable[[], object]) -> None:
         heapq.heappush(self._queue, (cost, next(self._turns), task))
