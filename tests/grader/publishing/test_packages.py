@@ -27,8 +27,8 @@ def test_the_handout_starts_with_one_command_and_has_no_grader(course, tmp_path)
     )
     course("handout", "-o", "handout.zip")
     names, text = unzip(course.folder / "handout.zip", home := tmp_path / "student")
-    packed = [name.split("/", 2)[-1] for name in names if "assignments/" in name]
-    assert packed == ["assignments/release/hw2/hw2.ipynb"]
+    packed = [name[name.index("assignments/") :] for name in names if "assignments/" in name]
+    assert packed == ["assignments/release/hw2/hw2.ipynb"] * 2  # Where it is used, and among the originals.
     seed = (course.root / "secret_seed.txt").read_text().strip()
     assert not [
         s
