@@ -101,6 +101,16 @@ SLIPS = {
         def initials(name):
             words = name.lower().split()  #!
             return "".join(word[0] for word in words)""",
+    "a variable that an edit can go round": """
+        def initials(name):
+            words = name.upper().split()
+            some = [word for word in words if word.startswith(("A", "B"))]  #!
+            return "".join(word[0] for word in some)""",
+    "a branch that an edit can go round": """
+        def digits(n):
+            if n <= 0:
+                return ["nought", "nothing"]  #!
+            return [int(digit) for digit in str(n)]""",
 }
 
 

@@ -22,8 +22,9 @@ class Spot:
 class Finding:
     """`errors` has each case that the unedited program fails, by key, and the exception if it raised one.
 
-    The `spots` are edited together, and those `instead` would do as well. `mistakes` names the known
-    mistakes that are left when one of several edits is not made.
+    The `spots` are edited together, and those `instead` would do as well. `left_out` has the lines that
+    the edited program no longer uses. `mistakes` names the known mistakes that are left when one of
+    several edits is not made.
     """
 
     errors: dict[str, str]
@@ -33,6 +34,7 @@ class Finding:
     spots: list[Spot] = field(default_factory=list)
     instead: list[Spot] = field(default_factory=list)
     mistakes: list[str] = field(default_factory=list)
+    left_out: list[int] = field(default_factory=list)
 
     def add_to(self, report: Report, program: Program, suite: Suite) -> None:
         """Only numbers and known names are taken from the search, so it cannot put words into a report."""
@@ -50,6 +52,8 @@ class Finding:
         advice = {line: f"Check {topics[line]}. {promise}" for line in sorted(topics)[:MAX_POINTERS]}
         for spot in self.instead[: MAX_POINTERS - len(advice)]:
             advice.setdefault(spot.line, f"Or check {spot.topic} here. That is another way to pass.")
+        for line in self.left_out[: MAX_POINTERS - len(advice)]:
+            advice.setdefault(line, "Or check this line, which that change would leave unused.")
         for line in filter(lines.__contains__, advice):
             number, code = lines[line]
             report.pointers.append(Pointer(number, code.strip()[:200], advice[line]))

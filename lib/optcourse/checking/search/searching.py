@@ -1,5 +1,6 @@
 """Try edits, the likeliest first. One that helps without being enough becomes the start of a second."""
 
+import ast
 import gc
 import heapq
 import time
@@ -16,6 +17,7 @@ from ..calls import Sink
 from ..cases import Ending, Kind, Mistake, check_of
 from ..diagnosis import diagnose
 from ..statements import parse
+from .detours import lines_left_out
 from .edits import Change, Edit, Topic, applied
 from .findings import Finding, Spot
 from .nearness import CLEAR_GAIN, Nearness, words_in
@@ -31,6 +33,7 @@ _GENEROUS = 40_000  # The effort that the unedited program may spend on one case
 # Costs. Everything waits in one queue, and the cheapest goes first.
 _LIKELY = 2.6  # An edit up to this is tried on several cases. The rare edits are made at this point.
 _FAR_FETCHED = 3.3
+_CONTRIVED = 4.0  # An edit past this passes by a trick as often as by mending the slip, so it is not told.
 _ABOUT_AS_LIKELY = 0.9
 _RETRY = 2.5  # For trying again, with a larger budget, an edit that ran out.
 _WATCHING = 1.0  # For the time that it takes to profile a version and list its edits.
@@ -38,6 +41,7 @@ _WATCHING = 1.0  # For the time that it takes to profile a version and list its 
 _MENDED_A_CASE, _CAME_NEARER, _GOT_PAST_AN_ERROR, _CHANGED_SOMETHING = -1.0, 0.3, 1.5, 2.6
 
 _MAX_RIVALS = 150
+_LEAST_CAP = 5  # A whole number from here up may be a limit on the turns of a loop.
 
 
 @dataclass(eq=False)
@@ -251,8 +255,11 @@ class _Search:
         edits = best.edits
         if finding.mends_all and len(edits) > 1:
             edits = self._needed(edits, finding)
+        if any(edit.cost > _CONTRIVED for edit in edits):
+            return finding
         finding.is_far_fetched = not finding.mends_all or any(edit.cost > _FAR_FETCHED for edit in edits)
         finding.spots = [Spot(line, edit.topic) for edit in edits for line in edit.lines]
+        finding.left_out = self._left_out(edits)
         if finding.mends_all and len(edits) == 1 and (rival := self._rival(edits[0])):
             finding.instead = [Spot(line, rival.topic) for line in rival.lines]
         return finding
@@ -263,11 +270,8 @@ class _Search:
         mended = set(before) - set(version.failing)
         whole_checks = set(map(check_of, mended)) - set(map(check_of, version.failing))
         (edit,) = version.edits
-        if edit.topic in (
-            Topic.CONDITION,
-            Topic.CONTROL,
-            Topic.NEEDLESS,
-        ):  # It may only avoid the faulty line.
+        may_only_avoid_the_slip = edit.topic in (Topic.CONDITION, Topic.CONTROL, Topic.NEEDLESS, Topic.NAME)
+        if may_only_avoid_the_slip:
             return False
         is_likely = edit.cost <= _LIKELY and len(mended) >= len(before) / 3
         return len(mended) >= 3 and (bool(whole_checks) or is_likely)
@@ -292,17 +296,32 @@ class _Search:
         outcomes = {key: trial.outcome for key, trial in trials.items() if not trial.ran_out}
         return wrong, diagnose(self._bench.suite, outcomes, [key for key in wrong if key in outcomes])
 
+    def _left_out(self, edits: list[Edit]) -> list[int]:
+        assert self._root.profile
+        if not self._has_time():
+            return []
+        with applied([change for edit in edits for change in edit.changes()]):
+            after = Profile.of(self._tree, self._bench, self._root.trials, _GENEROUS // 8)
+        return lines_left_out(self._root.profile, after)
+
     def _rival(self, found: Edit) -> Edit | None:
         """A slip can often be made up for further on. If another line is about as likely, name both."""
-        others = (e for e in self._root.further if not set(e.lines) & set(found.lines))
-        for edit in [e for e in others if 0 <= e.cost - found.cost <= _ABOUT_AS_LIKELY][:_MAX_RIVALS]:
+        others = [edit for edit in self._root.further if not set(edit.lines) & set(found.lines)]
+        caps = [edit for edit in others if _changes_a_cap(edit)]
+        as_likely = [edit for edit in others if 0 <= edit.cost - found.cost <= _ABOUT_AS_LIKELY]
+        for edit in [*caps, *as_likely][:_MAX_RIVALS]:
             if not self._has_time():
                 break
             self._best = self._root
-            self._try(self._root, edit, patient=False)
+            self._try(self._root, edit, patient=edit in caps)
             if not self._best.failing:
                 return edit
         return None
+
+
+def _changes_a_cap(edit: Edit) -> bool:
+    value = edit.node.value if isinstance(edit.node, ast.Constant) else None
+    return edit.topic == Topic.CONSTANT and isinstance(value, int) and value >= _LEAST_CAP
 
 
 def _one_of_each_check(keys: list[str]) -> list[str]:
