@@ -27,6 +27,12 @@ def powers(x, n):
     return np.array([x**k for k in range(n + 1)])
 
 
+def powers_of_some(x, n):
+    if len(x) == 0:
+        raise ValueError
+    return powers(x, n)
+
+
 def digits(n):
     return [int(digit) for digit in str(n)]
 
@@ -134,6 +140,15 @@ def test_the_line_of_a_slip_is_named_and_shown_as_the_student_wrote_it(kind):
     assert set(named) == marked if kind == "two at once" else marked & set(named)
     for pointer in report.pointers:
         assert f"\nLook at line {pointer.line}: {lines[pointer.line].strip()}\n" in report.text()
+
+
+def test_two_statements_of_one_block_that_must_both_change_are_both_named():
+    code = slip('if n < 0:\n        raise ValueError("n is negative")', "assert n >= 0\n    assert len(x)")
+    refused = [(np.ones(2), -1), (np.ones(0), 1)]
+    suite = suite_of(powers_of_some, VECTORS, refused=refused)
+    program = Program.of("powers_of_some", [SETUP, code.replace("powers", "powers_of_some")])
+    finding = search(SearchRequest(program, suite, seconds=10))
+    assert finding.mends_all and {program.lines()[spot.line - 1][0] for spot in finding.spots} == {2, 3}
 
 
 def test_the_mended_line_is_never_shown():

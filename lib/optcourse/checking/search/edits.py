@@ -61,6 +61,11 @@ class Edit:
         """Then it can matter to a case that has never run it."""
         return self.topic in (Topic.INDENTATION, Topic.POSITION, Topic.CONTROL)
 
+    def overlaps(self, other: "Edit") -> bool:
+        """Two edits of one block's statements each replace the whole block, so only the later one holds."""
+        places = {(id(container), key) for container, key, _ in self.changes()}
+        return any((id(container), key) in places for container, key, _ in other.changes())
+
 
 @contextmanager
 def applied(changes: Sequence[Change]) -> Iterator[None]:

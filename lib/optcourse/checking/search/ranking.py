@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 
 from .edits import Change, Edit
 from .expressions import expression_edits
@@ -33,9 +34,14 @@ def _all_at_once(edits: list[Edit]) -> Iterator[Edit]:
             groups[edit.family, None].append(edit)
             groups[edit.family, edit.lines].append(edit)
     for group in dict.fromkeys(map(tuple, groups.values())):
-        if 1 < len(group) <= _MAX_AT_ONCE:
+        if 1 < len(group) <= _MAX_AT_ONCE and not _undo_each_other(group):
             lines = tuple(dict.fromkeys(line for edit in group for line in edit.lines))
             yield replace(group[0], cost=group[0].cost + 1, changes=partial(_joined, group), lines=lines)
+
+
+def _undo_each_other(edits: tuple[Edit, ...]) -> bool:
+    of_statements = [edit for edit in edits if isinstance(edit.node, ast.stmt)]
+    return any(one.overlaps(other) for one, other in combinations(of_statements, 2))
 
 
 def _joined(edits: tuple[Edit, ...]) -> list[Change]:

@@ -278,7 +278,9 @@ class _Search:
 
     def _needed(self, edits: list[Edit], finding: Finding) -> list[Edit]:
         """Leave out each edit in turn. What is then left may be right after all, or a known mistake."""
-        for edit in edits:
+        for k, edit in enumerate(edits):
+            if any(edit.overlaps(later) for later in edits[k + 1 :]):
+                continue  # The later edit was made from this one's result, and carries it along.
             others = [other for other in edits if other is not edit]
             wrong, known = self._diagnosed(others)
             if not wrong:
