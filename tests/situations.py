@@ -284,7 +284,8 @@ def harm_nothing(notebook, rng):
                 scratch = [s for name, s in SCRATCH.items() if name not in ("hang", "sleep", "hoard")]
                 cells.insert(anywhere, code_cell(rng.choice([*scratch, STUB, "def ("])))
             case 7:
-                cells.insert(anywhere, text_cell("A note"))
+                # Text next to the written question, which comes last, would be an answer to it.
+                cells.insert(anywhere // 2, text_cell("A note"))
             case 8:
                 strip(notebook)
     return notebook

@@ -6,7 +6,7 @@ import textwrap
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from . import selfcheck
 from .checking import Program, Report, Scored, State, Unrunnable, score
@@ -153,12 +153,19 @@ def _warnings(scored: Scored, cells: list[SavedCell], files: dict[str, bytes]) -
         yield f"! A cell needs {', '.join(sorted(scored.seen.lacking))}, which it could not get."
     code = "\n".join(cell.source for cell in cells if cell.is_code)
     for name in files:
-        module = re.escape(name.removesuffix(".py").replace("/", "."))
-        if name.endswith(".py") and re.search(rf"\b(import|from|run)\s+{module}\b", code):
+        if _is_loaded(PurePosixPath(name), code):
             yield f"! The notebook uses {name}. If that file is your own, hand in a zip of both."
     for cell in cells:
         if cell.is_marked_by_hand and cell.is_unanswered:
             yield f"! The written answer in cell {cell.number} is unanswered in the saved file."
+
+
+def _is_loaded(file: PurePosixPath, code: str) -> bool:
+    """Say whether the code imports or runs this file, perhaps from a folder that it put on sys.path."""
+    module = file.parent.name if file.name == "__init__.py" else file.stem
+    loading = rf"""\b(import|from|run)\s+["']?([\w./]*[./])?{re.escape(module)}\b"""
+    is_code = file.suffix in (".py", ".ipynb")
+    return is_code and module not in ("", "optcourse") and bool(re.search(loading, code))
 
 
 def _unsaved(scored: Scored, cells: list[SavedCell]) -> Iterator[str]:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import optcourse as oc
@@ -65,3 +67,16 @@ def test_validate_fails_on_an_old_draft_at_the_bottom(office):
     path = office.hand_in("ada", insert(notebook, "final_check", ACCEPTS_NAN))
     said = office.nbgrader("validate", path)
     assert "VALIDATION FAILED" in said and "armijo: 5/6" in said
+
+
+@pytest.mark.slow
+def test_it_names_a_package_and_a_notebook_that_must_be_handed_in_too(office, final_check, tmp_path):
+    for name in ("src/mine/__init__.py", "src/unused.py", "env/pyvenv.cfg", "env/lib/mine.py"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "common.ipynb").write_bytes(notebooks.dumps(office.blank() | {"cells": []}))
+    (tmp_path / "src/loop").symlink_to(tmp_path / "src")
+    loading = "import sys\nsys.path.append('src')\nimport mine\n%run ./common.ipynb"
+    said = final_check(insert(office.solved(), "setup", loading))
+    assert re.findall(r"uses (\S+)\. ", said) == ["src/mine/__init__.py", "common.ipynb"]
+    assert "\n44 of 44 " in said and "could not get" not in said

@@ -1,9 +1,13 @@
 """A student's saved notebook, as the final check reads it."""
 
 import json
+import os
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +16,7 @@ from .packed import PACKED_CHECKS, Packed
 from .running.scoring import CellToRun
 
 MAX_FILES, MAX_FILES_BYTES = 200, 32 * 2**20
+MAX_ENTRIES = 2000  # The notebook may lie in a home folder, with everything else below it.
 
 _HIDDEN_TESTS = re.compile(r"### BEGIN HIDDEN TESTS.*?### END HIDDEN TESTS", re.DOTALL)
 _SELF_CHECK = re.compile(r"""^oc\.check\(["'](\w+)["']\)""", re.MULTILINE)
@@ -87,18 +92,25 @@ def with_setup_first(cells: list[SavedCell], setup: list[str]) -> list[SavedCell
 
 
 def files_beside(path: Path) -> dict[str, bytes]:
-    """What the notebook could open: the files in its folder and just below, modules first."""
+    """What the notebook could open: the files in and below its folder, modules first and notebooks last."""
     folder = path.parent
-    found = [file for pattern in ("[!.]*", "[!._]*/[!.]*") for file in folder.glob(pattern)]
+    found = [entry for entry in islice(_nearest_first(folder), MAX_ENTRIES) if entry != path]
     files: dict[str, bytes] = {}
     room = MAX_FILES_BYTES
-    for file in sorted(found, key=lambda file: file.suffix != ".py"):
-        if (
-            len(files) < MAX_FILES
-            and file.is_file()
-            and file.suffix != ".ipynb"
-            and file.stat().st_size <= room
-        ):
-            files[file.relative_to(folder).as_posix()] = content = file.read_bytes()
-            room -= len(content)
+    for file in sorted(found, key=lambda file: (file.suffix != ".py", file.suffix == ".ipynb")):
+        with suppress(OSError):
+            if len(files) < MAX_FILES and file.is_file() and file.stat().st_size <= room:
+                files[file.relative_to(folder).as_posix()] = content = file.read_bytes()
+                room -= len(content)
     return files
+
+
+def _nearest_first(folder: Path) -> Iterator[Path]:
+    """All that is below a folder, but for hidden files, bytecode and virtual environments."""
+    waiting = deque([folder])
+    while waiting:
+        for entry in sorted(waiting.popleft().glob("[!.]*")):
+            yield entry
+            is_folder = os.path.isdir(entry) and not entry.is_symlink()
+            if is_folder and entry.name != "__pycache__" and not os.path.exists(entry / "pyvenv.cfg"):
+                waiting.append(entry)
