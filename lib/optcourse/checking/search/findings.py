@@ -51,7 +51,7 @@ class Finding:
             promise = "A small change here passes the checks."
         advice = {line: f"Check {topics[line]}. {promise}" for line in sorted(topics)[:MAX_POINTERS]}
         for spot in self.instead[: MAX_POINTERS - len(advice)]:
-            advice.setdefault(spot.line, f"Or check {spot.topic} here. That is another way to pass.")
+            advice.setdefault(spot.line, f"Or check {spot.topic}. A change here is another way to pass.")
         for line in self.left_out[: MAX_POINTERS - len(advice)]:
             advice.setdefault(line, "Or check this line, which that change would leave unused.")
         for line in filter(lines.__contains__, advice):
