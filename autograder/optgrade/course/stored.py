@@ -3,8 +3,11 @@
 import json
 from dataclasses import asdict, fields, is_dataclass
 from enum import Enum
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin
+
+from .folder import CourseError, private_folder, write_whole
 
 Stored = TypeVar("Stored")
 
@@ -31,3 +34,23 @@ def _build(kind: Any, data: Any) -> Any:
     if isinstance(kind, type) and is_dataclass(kind):
         return kind(**{f.name: _build(f.type, data[f.name]) for f in fields(kind) if f.name in data})
     return kind(data) if issubclass(kind, Enum) else data
+
+
+def read_record(kind: type[Stored], path: Path, newest_format: int) -> Stored:
+    """Read a dataclass that has a field `format`. Without the file, it is empty."""
+    if not path.exists():
+        return kind()
+    try:
+        record = from_json(kind, path.read_bytes())
+        is_newer = vars(record)["format"] > newest_format
+    except (ValueError, TypeError, AttributeError) as error:
+        raise CourseError(f"{path} is damaged ({error}). Restore it from a backup.") from None
+    if is_newer:
+        raise CourseError(f"{path} was written by a newer optcourse. Upgrade this one.")
+    return record
+
+
+def write_record(path: Path, record: Any) -> None:
+    """Records are about students, so git ignores their folder."""
+    private_folder(path.parent)
+    write_whole(path, to_json(record).encode())

@@ -8,14 +8,18 @@ from pathlib import Path
 from optgrade.course import notebooks
 from optgrade.course.folder import Course, CourseError
 from optgrade.records.lateness import note_on_due_date
-from optgrade.records.results import Result, Status, class_results
+from optgrade.records.outcomes import by_person
+from optgrade.records.enrolment import Enrolment
+from optgrade.records.results import Result, Status
+from optgrade.records.sent import Sent, note_sent
 from optgrade.submissions.versions import Route
 
 from . import rosters
 from .matching import Matching, match_rows
+from .member_sheets import canvas_sheet, match_members, moodle_sheet
 from .people import People
 from .rosters import Roster, RosterRow
-from .sheet import Sheet, as_text, number
+from .sheet import Sheet, as_text, figure, number
 
 _ANONYMOUS = (
     "was downloaded with anonymous grading, so it has no Canvas ID, and Canvas imports no score while names "
@@ -43,47 +47,70 @@ def export(
     zero: Collection[str] = (),
 ) -> Summary:
     """`zero` names the statuses whose missing points count as 0. Other cells are left as they are."""
-    results, points = class_results(course, hw), notebooks.cell_points(notebooks.read(course.released(hw)))
+    results, points = by_person(course, hw), notebooks.cell_points(notebooks.read(course.released(hw)))
     total, summary = sum(points.values()), Summary(notes=note_on_due_date(course, hw))
     for result in results:
-        if result.concerns and result.status != Status.UNREADABLE:
+        if result.needs and result.status != Status.UNREADABLE:
             summary.notes.append(f"Check {result.standing.student}. {' '.join(result.needs)}")
     if roster is None and to == "csv":
         _own_sheet(results, points, out_of or total, zero).write(output)
         summary.counts.update(result.status for result in results)
-        return summary
-    if roster is None and to == "moodle":
+    else:
+        target, matching = _target(course, hw, to, results, roster, column, Status.MISSING in zero)
+        maximum = out_of or _maximum(target, total)
+        title = target.sheet.header[target.column]
+        summary.where = f"The scores are in the column “{title}”, out of {maximum:g}."
+        if target.maximum is None and to != "csv" and not out_of:
+            summary.notes.append(f"No maximum is given, so scores are out of {total:g}. Change that with --out-of.")
+        summary.notes += matching.notes
+        _fill(target, matching, maximum / total, zero, summary)
+        _upload(target, matching, is_fresh=roster is not None).write(output)
+    note_sent(course, hw, Sent.SCORES, results)
+    return summary
+
+
+def _target(
+    course: Course,
+    hw: str,
+    to: str,
+    results: list[Result],
+    file: Path | None,
+    column: str | None,
+    zero_missing: bool,
+) -> tuple[Roster, Matching]:
+    """Return the sheet to fill in, with each row's result."""
+    enrolment = Enrolment.of(course)
+    if file is None and enrolment.members:
+        return (canvas_sheet if to == "canvas" else moodle_sheet)(enrolment, hw, results, column)
+    if file is None and to == "moodle":
         raise CourseError(
-            "Moodle reads only its own file. Download the grading worksheet, and pass it as --roster."
+            "Moodle reads only its own file. Download the grading worksheet, and read it with "
+            "`optcourse roster FILE` or pass it as --roster."
         )
 
     handed_in, people = [result for result in results if result.status != Status.MISSING], People(course, hw)
-    if handed_in and all(result.origin.route == Route.ANONYMOUS_CANVAS for result in handed_in):
+    origins = [result.origin for result in handed_in if result.work]
+    if origins and all(origin.route == Route.ANONYMOUS_CANVAS for origin in origins):
         raise CourseError(f"This work {_ANONYMOUS}")
     read = {"canvas": rosters.canvas, "moodle": rosters.moodle, "csv": rosters.class_list}[to]
-    target = read(roster, hw, column) if roster else _bare_canvas(handed_in, people, column or hw)
-    maximum = out_of or _maximum(target, total)
-    summary.where = (
-        f"The scores are in the column “{target.sheet.header[target.column]}”, out of {maximum:g}."
-    )
-    if target.maximum is None and to != "csv" and not out_of:
-        summary.notes.append(
-            f"No maximum is given, so scores are out of {total:g}. Change that with --out-of."
-        )
+    target = read(file, hw, column) if file else _bare_canvas(handed_in, people, column or hw)
+    if enrolment.members:
+        return target, match_members(target, enrolment, results, people, zero_missing=zero_missing)
+    return target, match_rows(target, handed_in, people, zero_missing=zero_missing)
 
-    matching = match_rows(target, handed_in, people, zero_missing=Status.MISSING in zero)
-    summary.notes += matching.notes
-    _fill(target, matching, maximum / total, zero, summary)
+
+def _upload(target: Roster, matching: Matching, is_fresh: bool) -> Sheet:
+    """Canvas gives a member's grade to the whole group, and a blank erases a grade that it has."""
     if target.route != Route.CANVAS:
-        target.sheet.write(output)
-        return summary
+        return target.sheet
     rows = target.students
-    # Canvas gives a member's grade to the whole group, and a blank erases it.
     if matching.for_unknown_others:
         left_out = {id(row) for row, result in matching.pairs if result is None}
         rows = [row for row in rows if id(row) not in left_out]
-    target.for_canvas(rows).write(output)
-    return summary
+    may_be_a_teammate = any(result and result.unsettled and not result.work for _, result in matching.pairs)
+    if may_be_a_teammate or not is_fresh:
+        rows = [row for row in rows if row.cells[target.column].strip()]
+    return target.for_canvas(rows)
 
 
 def _maximum(target: Roster, total: float) -> float:
@@ -109,6 +136,10 @@ def _fill(target: Roster, matching: Matching, scale: float, zero: Collection[str
         status = result.status if result else Status.MISSING
         summary.counts[status] += 1
         text, present = _score(result, scale, zero), row.cells[target.column].strip()
+        if status == Status.EXCUSED and target.route == Route.CANVAS:
+            row.cells[target.column] = "EX"
+        elif status == Status.EXCUSED and target.route == Route.MOODLE:
+            summary.notes.append(f"{row.name} is excused. A worksheet cannot say so: exclude that grade in Moodle.")
         is_excused = any(map(str.isalpha, present))
         marked_elsewhere = status in (Status.MISSING, Status.UNREADABLE) and any(map(str.isdigit, present))
         if text and not (is_excused or marked_elsewhere):
@@ -127,17 +158,13 @@ def _why_not_missing(result: Result) -> str:
     )
 
 
-def _figure(points: float | None) -> str:
-    return "" if points is None else f"{round(points, 2) + 0.0:.10g}"
-
-
 def _score(result: Result | None, scale: float, zero: Collection[str]) -> str:
     """`zero` fills in points that are absent. It never lets out a score that is stale or in doubt."""
     if result is None:
-        return _figure(0.0) if Status.MISSING in zero else ""
+        return figure(0.0) if Status.MISSING in zero else ""
     if result.unsettled or (result.status != Status.GRADED and result.status not in zero):
         return ""
-    return _figure(result.standing.score * scale)
+    return figure(result.score * scale)
 
 
 def _own_sheet(
@@ -152,12 +179,12 @@ def _own_sheet(
             as_text(standing.student),
             as_text(standing.name),
             _score(result, scale, zero),
-            _figure(out_of),
+            figure(out_of),
         ]
         row.append(result.status)
-        if standing.marks and result.status != Status.UNREADABLE and not result.outdated:
-            row += [str(standing.days_late), _figure(standing.penalty * scale)]
-            row += [_figure(standing.marks[cell].points) for cell in points]
+        if standing.marks and result.status != Status.UNREADABLE and not (result.outdated or result.ruling):
+            row += [str(standing.days_late), figure(standing.penalty * scale)]
+            row += [figure(standing.marks[cell].points) for cell in points]
         rows.append(row + [""] * (len(header) - len(row)))
     return Sheet(header, rows)
 

@@ -25,6 +25,7 @@ class TakenIn:
     older: list[str] = field(default_factory=list)
     matched_by_name: dict[str, str] = field(default_factory=dict)
     namesakes: dict[str, list[str]] = field(default_factory=dict)
+    filed_under: str = ""
 
 
 @dataclass
@@ -46,10 +47,13 @@ def take_in(ledger: Ledger, source: Path, student: str | None = None) -> TakenIn
         identified = people.identify([arrival.origin for arrival in download.arrivals])
     else:
         download = read_as_one_students(course, source)
-        identified = [Identified(people.named(student) or safe_name(student))]
+        folder = people.named(student)
+        if folder is None and people.has_roster:
+            raise people.unknown(student)
+        identified = [Identified(folder or safe_name(student))]
     _require_this_assignment(course, hw, source, download)
 
-    summary = TakenIn(download.route, 0, [])
+    summary = TakenIn(download.route, 0, [], filed_under=identified[0].student if student else "")
     planned: list[tuple[str, Version]] = []
     for arrival, who in zip(download.arrivals, identified):
         if not who.student:

@@ -1,6 +1,5 @@
 """Pair a roster's rows with results. A doubtful pairing is reported, and never guessed."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -9,10 +8,9 @@ from optgrade.course.folder import CourseError
 from optgrade.records.results import Result
 from optgrade.submissions.versions import Origin, Route
 
-from .names import is_made_of, spellings, words
+from optgrade.records.names import id_key, is_made_of, letters, spellings
 from .people import People, Person
 from .rosters import Roster, RosterRow
-from .sheet import plain
 
 
 @dataclass
@@ -43,15 +41,6 @@ class _Evidence:
         return self.result.standing.student
 
 
-def _key(text: str) -> str:
-    text = plain(unicodedata.normalize("NFKC", text))
-    return text.lstrip("0") if text.isdigit() else text
-
-
-def _letters(name: str) -> str:
-    return "".join(words(name))
-
-
 def _index(
     roster: Roster, keys_of: Callable[[RosterRow], Iterable[str]]
 ) -> Callable[[Iterable[str]], set[int]]:
@@ -65,9 +54,9 @@ def _index(
 
 def _gather(roster: Roster, results: list[Result], people: People) -> list[_Evidence]:
     with_id = _index(roster, lambda row: [row.id])
-    with_alias = _index(roster, lambda row: map(_key, row.aliases))
+    with_alias = _index(roster, lambda row: map(id_key, row.aliases))
     with_name = _index(roster, lambda row: spellings(row.name))
-    in_group = _index(roster, lambda row: map(_letters, row.groups))
+    in_group = _index(roster, lambda row: map(letters, row.groups))
     # A class list is often cut from Canvas's gradebook, and then its IDs are Canvas's.
     route = roster.route or Route.CANVAS
     has_ids = any(row.id for row in roster.students)
@@ -83,10 +72,10 @@ def _gather(roster: Roster, results: list[Result], people: People) -> list[_Evid
             _Evidence(
                 result,
                 origin,
-                by_id=with_id([_key(origin.id)] if origin else []),
-                by_alias=with_alias([_key(student)]),
+                by_id=with_id([id_key(origin.id)] if origin else []),
+                by_alias=with_alias([id_key(student)]),
                 by_name=with_name(spellings(name)) or with_name(spellings(result.standing.name)),
-                by_group=in_group([_letters(name)]),
+                by_group=in_group([letters(name)]),
             )
         )
     return evidence
@@ -96,7 +85,7 @@ def _is_their_own_name(name: str, row: RosterRow) -> bool:
     """Older Moodles write “Red-Ada Lovelace” for a member of a group, and blind marking “Participant”."""
     if not row.name.strip():
         return True
-    is_blind = _letters(name) + row.id == _letters(row.cells[0])
+    is_blind = letters(name) + row.id == letters(row.cells[0])
     return is_blind or is_made_of(name, row.name) or name.endswith(f"-{row.name}")
 
 
@@ -176,14 +165,16 @@ def _latest_of_each_group(evidence: list[_Evidence], roster: Roster) -> list[_Ev
     return evidence
 
 
-def match_rows(roster: Roster, results: list[Result], people: People, *, zero_missing: bool) -> Matching:
+def match_rows(
+    roster: Roster, results: list[Result], people: People, *, zero_missing: bool, some_must_match: bool = True
+) -> Matching:
     evidence = _latest_of_each_group(_gather(roster, results, people), roster)
     matcher = _Matcher(roster, evidence, zero_missing)
     for e in evidence:
         for k in matcher.rows_for(e):
             if not any(rival.result is e.result for rival in matcher.claims[k]):
                 matcher.claims[k].append(e)
-    if results and not matcher.claims:
+    if results and some_must_match and not matcher.claims:
         causes = " ".join(matcher.matching.notes[:3])
         raise CourseError(
             f"No submission matches a row. Is this the file of this course and assignment? {causes}"

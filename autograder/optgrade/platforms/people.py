@@ -8,7 +8,9 @@ from optgrade.course.folder import Course, CourseError
 from optgrade.submissions.ledger import Ledger
 from optgrade.submissions.versions import Origin, Route
 
-from .names import spellings, words
+from optgrade.records.directory import Directory
+from optgrade.records.enrolment import Enrolment, Member
+from optgrade.records.names import letters, spellings, words
 
 
 @dataclass
@@ -49,12 +51,19 @@ class People:
     def __init__(self, course: Course, hw: str) -> None:
         self.hw = hw
         self.everyone: dict[str, Person] = {}
+        enrolment = Enrolment.of(course)
+        self.has_roster, self.directory = bool(enrolment.members), Directory(enrolment, hw)
+        # Where each member's work for this assignment is, and each group's.
+        self._own_folders: dict[str, str] = {}
+        self._group_folders: dict[str, str] = {}
         for name in course.assignments():
             ledger = Ledger(course, name)
             for student in (*course.students("submitted", name), *ledger.choices()):
                 self.everyone.setdefault(student, Person(student))
             for student in ledger.choices():
                 self.everyone[student].origins += [(name, v.origin) for v in ledger.histories[student].live()]
+            if name == hw:
+                self._find_folders(ledger)
 
         self._by_folder = {student.casefold(): student for student in self.everyone}
         self._by_id: dict[tuple[Route, str], list[Person]] = defaultdict(list)
@@ -66,7 +75,39 @@ class People:
             for spelling in {spelling for name in person.names() for spelling in spellings(name)}:
                 self._by_spelling[spelling].add(person.student)
 
+    def _find_folders(self, ledger: Ledger) -> None:
+        latest_last = sorted(ledger.choices().items(), key=lambda item: item[1].named_origin.sequence)
+        for folder, choice in latest_last:
+            owners = self.directory.owners(folder, choice.named_origin)
+            if owners.group:
+                self._group_folders[owners.group] = folder
+            elif owners.members:
+                self._own_folders[owners.members[0].student] = folder
+
+    def _own_folder(self, member: Member) -> str:
+        return self._own_folders.get(member.student, member.student)
+
     def identify(self, origins: list[Origin]) -> list[Identified]:
+        """Ask the roster first, and then what was handed in before."""
+        fitting = [self._on_the_roster(origin) for origin in origins]
+        claims = Counter(member.student for members in fitting for member in members)
+        found = []
+        for origin, members, otherwise in zip(origins, fitting, self._from_earlier_work(origins)):
+            if len(members) == 1 and (claims[members[0].student] == 1 or self.directory.by_their_id(origin)):
+                found.append(Identified(self._own_folder(members[0])))
+            elif len(members) > 1 and origin.route == Route.FOLDER:
+                found.append(Identified("", namesakes=[member.label for member in members]))
+            elif members:  # It stays apart until a roster tells the namesakes from each other.
+                found.append(Identified(self._by_their_id(origin) or self._new_folder(origin)))
+            else:
+                found.append(otherwise)
+        return found
+
+    def _on_the_roster(self, origin: Origin) -> list[Member]:
+        is_a_group = self.directory.owners("", origin).group and origin.route != Route.CANVAS
+        return [] if is_a_group else self.directory.behind(origin)
+
+    def _from_earlier_work(self, origins: list[Origin]) -> list[Identified]:
         """An ID settles it. A name does only if it is one person's alone, both here and in the download."""
         certain = [self._by_their_id(origin) for origin in origins]
         taken = {student for student in certain if student}
@@ -88,7 +129,42 @@ class People:
         return found
 
     def named(self, text: str) -> str | None:
-        """Find the one person whom an instructor means by a folder's name, an ID or a name."""
+        """Find the folder for the work of the person or group that an instructor means."""
+        if member := self._member(text):
+            groups = (self._group_folders.get(letters(group)) for group in member.groups_for(self.hw))
+            return self._own_folders.get(member.student) or next(filter(None, groups), member.student)
+        if self.directory.in_group(text):
+            return self._group_folders.get(letters(text), safe_name(text))
+        return self._known_from_work(text)
+
+    def concerned(self, text: str) -> list[str]:
+        """Name the students whom a decision is about: one, or all of a group."""
+        if member := self._member(text):
+            return [member.student]
+        if group := [member.student for member in self.directory.in_group(text) if not member.dropped]:
+            return group
+        if folder := self._known_from_work(text):
+            owners = (student for student, own in self._own_folders.items() if own == folder)
+            return [next(owners, folder)]
+        raise self.unknown(text)
+
+    def unknown(self, text: str) -> CourseError:
+        if not self.has_roster:
+            return CourseError(f"Nobody called {text!r} is known. Read the class with `optcourse roster FILE`.")
+        near = " or ".join(member.label for member in self.directory.nearly_called(text))
+        advice = f"Did you mean {near}?" if near else "If they have just joined, read the roster again."
+        return CourseError(f"Nobody on the roster is called {text!r}. {advice}")
+
+    def _member(self, text: str) -> Member | None:
+        members = self.directory.meant_by(text)
+        if not (members or self.directory.in_group(text) or text.casefold() in self._by_folder):
+            members = self.directory.partly_called(text)
+        if len(members) > 1:
+            listed = " and ".join(member.label for member in members[:10])
+            raise CourseError(f"{text!r} fits {listed}. Give an ID or email instead.")
+        return members[0] if members else None
+
+    def _known_from_work(self, text: str) -> str | None:
         origin = Origin(Route.FOLDER, name=text)
         if student := self._by_their_id(origin):
             return student
@@ -123,6 +199,7 @@ class People:
         students = sorted(
             {student for spelling in spellings(origin.name) for student in self._by_spelling[spelling]}
         )
+        students = [student for student in students if not self.directory.with_folder(student)]
         return [student for student in students if self._could_be(self.everyone[student], origin)]
 
     def _could_be(self, person: Person, origin: Origin) -> bool:

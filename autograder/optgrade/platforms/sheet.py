@@ -78,3 +78,7 @@ def as_text(text: str) -> str:
     """Keep a spreadsheet from running a name as a formula."""
     could_be_a_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
     return f"'{text}" if could_be_a_formula else text
+
+
+def figure(points: float | None) -> str:
+    return "" if points is None else f"{round(points, 2) + 0.0:.10g}"

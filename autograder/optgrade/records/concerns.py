@@ -19,7 +19,13 @@ class Kind(StrEnum):
     UNREADABLE = auto()
     STALE_MARK = auto()
     DOUBTED = auto()
+    STALE_OVERRIDE = auto()
+    RIVAL_WORK = auto()
+    WORK_MAY_BE_ELSEWHERE = auto()
+    STILL_HAS_TIME = auto()
     # These are only told.
+    NOT_ON_THE_ROSTER = auto()
+    DROPPED = auto()
     REMARK = auto()
     OLDER_VERSION = auto()
     FOLDER_GONE = auto()
@@ -32,7 +38,15 @@ class Concern:
 
 
 OUTDATED = (Kind.NOT_GRADED, Kind.CHECKS_CHANGED, Kind.GRADER_FAILED)
-UNSETTLED = (Kind.DOUBTED, *OrderDoubt, *TimeDoubt)
+UNSETTLED = (
+    Kind.DOUBTED,
+    Kind.STALE_OVERRIDE,
+    Kind.RIVAL_WORK,
+    Kind.WORK_MAY_BE_ELSEWHERE,
+    Kind.STILL_HAS_TIME,
+    *OrderDoubt,
+    *TimeDoubt,
+)
 
 _EITHER = "Run `{resolve}` to keep this one, or add `--version {subject}` for the other."
 _WRITE_THE_TIME = "Write the time, with its offset, into {folder}/timestamp.txt, or run `{resolve}`"
@@ -46,6 +60,24 @@ _ADVICE: dict[Kind | OrderDoubt | TimeDoubt, str] = {
         "Resolve."
     ),
     Kind.DOUBTED: "{subject} Mark it in Formgrader, or accept the score with `{resolve}`.",
+    Kind.STALE_OVERRIDE: (
+        "The work or its points have changed since you set the score to {subject}. Run `{override}` with a "
+        "score, or with --remove."
+    ),
+    Kind.RIVAL_WORK: (
+        "More than one submission is theirs: {subject}. If one is a namesake's, read a roster that has both. "
+        "Or give the score with `{override} SCORE`."
+    ),
+    Kind.WORK_MAY_BE_ELSEWHERE: (
+        "Nothing is filed under their name, but the work in {subject} may be theirs or their group's. Read a "
+        "roster that shows whose it is, with a column Group if need be. Or run `{override} 0`."
+    ),
+    Kind.STILL_HAS_TIME: "Nothing is handed in, and their extension {subject}.",
+    Kind.NOT_ON_THE_ROSTER: (
+        "It is not known whose work this is{subject}. Read a roster that has them or their group, take the "
+        "file in again with --student, or set it aside with `{excuse}`."
+    ),
+    Kind.DROPPED: "They are no longer on the roster.",
     Kind.REMARK: "{subject}",
     Kind.OLDER_VERSION: (
         "An older version was taken in later, and the newer one counts. "
@@ -71,13 +103,16 @@ _ADVICE: dict[Kind | OrderDoubt | TimeDoubt, str] = {
 }
 
 
-def advice(concern: Concern, submission: Submission) -> str:
+def advice(concern: Concern, submission: Submission, person: str) -> str:
+    """The `person` differs from the submission's student if that is their group."""
     student, hw = submission.student, submission.hw
     return _ADVICE[concern.kind].format(
         subject=concern.subject,
         hw=hw,
         folder=f"submitted/{student}/{hw}",
         resolve=f"optcourse resolve {hw} {shlex.quote(student)}",
+        excuse=f"optcourse excuse {hw} {shlex.quote(student)}",
+        override=f"optcourse override {hw} {shlex.quote(person)}",
     )
 
 

@@ -16,6 +16,9 @@ from optgrade.submissions.submission import Submission
 from optgrade.submissions.versions import Choice, Origin, choose
 
 from .concerns import OUTDATED, UNSETTLED, Concern, Kind, advice, notices
+from .decisions import Decision, Decisions, Verdict
+from .directory import Directory, Owners
+from .enrolment import Enrolment
 from .gradebook import Book, Entry
 from .lateness import Lateness, days_late, lateness, settle_due_date
 from .marks import Basis, Standing
@@ -28,16 +31,23 @@ class Status(StrEnum):
     PENDING = "pending"
     UNREADABLE = "unreadable"
     MISSING = "missing"
+    EXCUSED = "excused"
 
 
 @dataclass
 class Result:
+    """`work` is the digest of the version that counts. A `ruling` excuses the student, or sets their score."""
+
     submission: Submission
     standing: Standing
     origin: Origin
     remarks: Remarks
     reports: dict[str, Report] = field(default_factory=dict)
     concerns: list[Concern] = field(default_factory=list)
+    work: str = ""
+    owners: Owners = field(default_factory=Owners)
+    origins: list[Origin] = field(default_factory=list)
+    ruling: Decision | None = None
 
     def _has(self, *kinds: object) -> bool:
         return any(concern.kind in kinds for concern in self.concerns)
@@ -50,10 +60,20 @@ class Result:
     @property
     def unsettled(self) -> bool:
         """The score may be wrong, and not merely incomplete."""
-        return self.outdated or self._has(*UNSETTLED)
+        return not self.ruling and (self.outdated or self._has(*UNSETTLED))
+
+    @property
+    def score(self) -> float:
+        return self.ruling.score if self.ruling else self.standing.score
+
+    @property
+    def out_of(self) -> float:
+        return self.standing.out_of or (self.ruling.out_of if self.ruling else 0.0)
 
     @property
     def status(self) -> Status:
+        if self.ruling:
+            return Status.EXCUSED if self.ruling.verdict == Verdict.EXCUSED else Status.GRADED
         if self._has(Kind.UNREADABLE) and not self.outdated:
             return Status.UNREADABLE
         unmarked = any(mark.points is None for mark in self.standing.marks.values())
@@ -63,7 +83,9 @@ class Result:
 
     @property
     def needs(self) -> list[str]:
-        return [advice(concern, self.submission) for concern in self.concerns]
+        if self.ruling:
+            return []
+        return [advice(concern, self.submission, self.standing.student) for concern in self.concerns]
 
     def notebook(self) -> notebooks.Notebook:
         """Read it again on demand: a class's notebooks together would not fit in memory."""
@@ -81,7 +103,7 @@ def class_results(course: Course, hw: str, student: str | None = None) -> list[R
     ledger.notice_folders(keep=False, only=student)
     choices = ledger.choices()
     with Book.open(course, hw) as book:
-        assessor = _Assessor(course, book)
+        assessor = _Assessor(course, book, ledger.predecessors())
         with book.database.transaction():
             names, entries = book.students(), book.entries(student)
             replaced = set(ledger.predecessors().values()) - choices.keys()
@@ -108,8 +130,9 @@ def accept(ledger: Ledger, student: str) -> None:
 class _Assessor:
     """Reads one score after another. Late penalties follow the marks and the settings, so it updates them."""
 
-    def __init__(self, course: Course, book: Book) -> None:
-        self.course, self.book = course, book
+    def __init__(self, course: Course, book: Book, predecessors: dict[str, str]) -> None:
+        self.course, self.book, self.predecessors = course, book, predecessors
+        self.directory, self.decisions = Directory(Enrolment.of(course), book.hw), Decisions(course, book.hw)
         self.settings, self.zone = Settings.of(course), exchange_zone(course)
         self.due = settle_due_date(course, book, self.settings)
         self.checks = Checks.of(course, book.hw).digest()
@@ -122,6 +145,10 @@ class _Assessor:
         )
         if history.versions and choice is None:  # Their only work was taken back.
             return result
+        if choice or entry:
+            result.owners = self.directory.owners(student, choice.named_origin if choice else origin)
+            result.origins = [version.origin for version in history.live()]
+            result.work = choice.version.work if choice else ""
         if entry:
             self._assess(result, entry, choice, history)
         elif choice and (submission.folder.is_dir() or choice.version.files != history.placed):
@@ -132,7 +159,7 @@ class _Assessor:
         basis, notebook = self.book.basis(entry.student), result.submission.last_graded()
         result.standing = self.book.standing(entry, result.standing.name, basis)
         result.remarks, result.reports = Remarks.of(notebook), dict(notebooks.reports(notebook))
-        late = self._apply_penalty(result.standing, entry, choice)
+        late = self._apply_penalty(result, entry, choice)
         self.book.set_notices(entry, notices(result.standing, result.remarks))
 
         result.concerns += self._about_the_basis(result, basis, choice)
@@ -147,11 +174,18 @@ class _Assessor:
         if not result.submission.folder.is_dir():
             result.concerns.append(Concern(Kind.FOLDER_GONE))
 
-    def _apply_penalty(self, standing: Standing, entry: Entry, choice: Choice | None) -> Lateness:
+    def _extension(self, result: Result, entry: Entry) -> timedelta:
+        """A group has its members' longest. One that was given in nbgrader's gradebook holds too."""
+        students = [entry.student, self.predecessors.get(entry.student, "")]
+        students += [member.student for member in result.owners.members]
+        return max(entry.extension, timedelta(days=self.decisions.days(students)))
+
+    def _apply_penalty(self, result: Result, entry: Entry, choice: Choice | None) -> Lateness:
+        standing, extension = result.standing, self._extension(result, entry)
         grace = timedelta(minutes=self.settings.grace_minutes)
-        deadline = self.due + entry.extension + grace if self.due else None
+        deadline = self.due + extension + grace if self.due else None
         if choice:
-            late = lateness(choice, deadline, bool(entry.extension), self.zone)
+            late = lateness(choice, deadline, bool(extension), self.zone)
             timestamp = stamps.as_nbgrader_reads(choice.version.stamp)
         else:
             late, timestamp = Lateness(days_late(entry.timestamp, deadline)), entry.timestamp

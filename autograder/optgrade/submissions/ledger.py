@@ -10,7 +10,7 @@ from pathlib import Path
 
 from optgrade.course import stored
 from optgrade.course.archive import in_folder
-from optgrade.course.folder import Course, CourseError, private_folder, write_whole
+from optgrade.course.folder import Course
 
 from .store import Store, describe
 from .versions import Choice, Origin, Route, Version, choose
@@ -56,23 +56,11 @@ class Ledger:
     def __init__(self, course: Course, hw: str) -> None:
         self.course, self.hw, self.store = course, hw, Store(course, hw)
         self._path = self.store.home / f"{hw}.json"
-        self._content = self._read()
+        self._content = stored.read_record(_Content, self._path, FORMAT)
         self.histories, self.intakes = self._content.histories, self._content.intakes
 
-    def _read(self) -> _Content:
-        if not self._path.exists():
-            return _Content()
-        try:
-            content = stored.from_json(_Content, self._path.read_bytes())
-        except (ValueError, TypeError, AttributeError) as error:
-            raise CourseError(f"{self._path} is damaged ({error}). Restore it from a backup.") from None
-        if content.format > FORMAT:
-            raise CourseError(f"{self._path} was written by a newer optcourse. Upgrade this one.")
-        return content
-
     def save(self) -> None:
-        private_folder(self.store.home)
-        write_whole(self._path, stored.to_json(self._content).encode())
+        stored.write_record(self._path, self._content)
 
     def folder(self, student: str) -> Path:
         return self.course.folder("submitted", student, self.hw)

@@ -77,6 +77,12 @@ class Choice:
     def origin(self) -> Origin:
         return self.downloaded.origin
 
+    @property
+    def named_origin(self) -> Origin:
+        """The last origin that says whose the work is. A file that came by email has no name of its own."""
+        newest_first = (self.version, *reversed(self.earlier))
+        return next((version.origin for version in newest_first if version.origin.name), Origin())
+
     def replaced_by(self, version: Version, doubt: OrderDoubt | None = None) -> "Choice":
         return Choice(version, [*self.earlier, self.version], None, doubt)
 

@@ -8,6 +8,10 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold())
 
 
+def letters(name: str) -> str:
+    return "".join(words(name))
+
+
 def spellings(name: str) -> set[str]:
     """“John Smith” is also “Smith, John”, “john_smith” and Canvas's “smithjohn”."""
     parts = words(name)
@@ -17,15 +21,21 @@ def spellings(name: str) -> set[str]:
 
 def is_made_of(short: str, name: str) -> bool:
     """Say whether `short` is only words of `name`, as “lovelaceada” and “ada” are of “Ada Lovelace”."""
-    letters, parts = "".join(words(_unaccented(short))), words(_unaccented(name))
+    run, parts = letters(unaccented(short)), words(unaccented(name))
     reachable = {0}
-    for position in range(len(letters)):
+    for position in range(len(run)):
         if position in reachable:
-            reachable |= {position + len(part) for part in parts if letters.startswith(part, position)}
-    return bool(letters) and len(letters) in reachable
+            reachable |= {position + len(part) for part in parts if run.startswith(part, position)}
+    return bool(run) and len(run) in reachable
 
 
-def _unaccented(text: str) -> str:
+def id_key(text: str) -> str:
+    """An ID, login or email, without the differences that a spreadsheet or a typist makes."""
+    text = " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
+    return text.lstrip("0") if text.isdigit() else text
+
+
+def unaccented(text: str) -> str:
     return "".join(
         letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter)
     )
