@@ -24,6 +24,12 @@ def final_check(path: str | os.PathLike[str] | None = None) -> None:
     if os.environ.get("NBGRADER_EXECUTION") == "autograde" or os.environ.get("NBGRADER_VALIDATING"):
         return
     file = Path(path) if path is not None else _own_file()
+    if file is None:  # This is no fault in the notebook, so Run All must not end in an error.
+        print(
+            'Nothing was checked. Name the saved file, as in oc.final_check("hw2.ipynb"). '
+            "On Colab, download the notebook, and upload that file under Files first."
+        )
+        return
     packed, cells = _read(file)
     files = files_beside(file)
     scored = _run(cells, packed, files)
@@ -73,14 +79,9 @@ def _read(file: Path) -> tuple[Packed, list[SavedCell]]:
     return packed, with_setup_first(cells, packed.setup)
 
 
-def _own_file() -> Path:
+def _own_file() -> Path | None:
     notebooks = [named] if (named := named_notebook()) else list(notebook_folder().glob("*.ipynb"))
-    if len(notebooks) != 1:
-        raise Advice(
-            'Name the saved file, as in oc.final_check("hw2.ipynb"). '
-            "On Colab, download the notebook, and upload that file under Files first."
-        )
-    return notebooks[0]
+    return notebooks[0] if len(notebooks) == 1 else None
 
 
 def _run(cells: list[SavedCell], packed: Packed, files: dict[str, bytes]) -> Scored:

@@ -80,3 +80,10 @@ def test_it_names_a_package_and_a_notebook_that_must_be_handed_in_too(office, fi
     said = final_check(insert(office.solved(), "setup", loading))
     assert re.findall(r"uses (\S+)\. ", said) == ["src/mine/__init__.py", "common.ipynb"]
     assert "\n44 of 44 " in said and "could not get" not in said
+
+
+def test_where_the_file_is_not_known_it_asks_for_it_without_an_error(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(finalcheck, "named_notebook", lambda: None)
+    monkeypatch.setattr(finalcheck, "notebook_folder", lambda: tmp_path)
+    oc.final_check()
+    assert "Nothing was checked. Name the saved file" in capsys.readouterr().out
