@@ -5,8 +5,13 @@ import csv
 import io
 import shutil
 import zipfile
+from contextlib import chdir
+from unittest.mock import patch
+
+from typer.testing import CliRunner
 
 from classroom import Classroom
+from optgrade.cli import app, terminal
 from optgrade.course import notebooks
 from optgrade.course.folder import Course
 from optgrade.grading.batch import Batch, open_ledger
@@ -129,6 +134,25 @@ class Office(Classroom):
         output = self.folder / "upload.csv"
         summary = export(self.course, "hw2", to, output, roster=self.folder / "roster.csv", **options)
         return read_csv(output), " ".join(summary.notes)
+
+    def command(self, *words):
+        """Run a command in this process, and return what it printed."""
+        with chdir(self.folder), patch.object(terminal.console, "_width", 300):
+            return CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False).output
+
+    def enrol(self, rows, *options, name="class.csv"):
+        (self.folder / name).write_text(as_csv(rows), encoding="utf-8")
+        return self.command("roster", name, *options)
+
+    def upload(self, to, *options):
+        """Export with no file to fill in. Return the rows, and what the instructor is told."""
+        said = self.command("export", "hw2", "--to", to, "-o", "upload.csv", *options)
+        return read_csv(self.folder / "upload.csv"), said
+
+    def totals(self):
+        self.command("totals", "-o", "totals.csv")
+        header, *rows = read_csv(self.folder / "totals.csv")
+        return {row[0]: dict(zip(header, row)) for row in rows}
 
     def set_late_policy(self, due="2026-10-01T12:00:00Z", percent=10):
         (self.root / "course.toml").write_text(f"[late]\npercent_per_day = {percent}\n[due]\nhw2 = {due}\n")

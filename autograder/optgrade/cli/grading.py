@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 commands = Typer()
 
 Student = Annotated[
-    str, Argument(metavar="STUDENT", help="Their folder's name, their platform's ID, or their name.")
+    str,
+    Argument(metavar="STUDENT", help="Any ID, login, email or name that is theirs alone, or their folder's."),
 ]
 
 
@@ -151,7 +152,9 @@ def _plan(course: Course, hw: str) -> "Plan":
 def _find_student(ledger: "Ledger", text: str) -> str:
     from optgrade.platforms.people import People
 
-    student = text if text in ledger.histories else People(ledger.course, ledger.hw).named(text)
+    people = People(ledger.course, ledger.hw)
+    is_a_folder = text in ledger.histories and len(people.directory.meant_by(text)) <= 1
+    student = text if is_a_folder else people.named(text)
     if student is None or student not in ledger.histories:
         raise CourseError(f"Nobody called {text!r} has handed in {ledger.hw}.")
     return student
@@ -162,6 +165,8 @@ def _take_in(ledger: "Ledger", source: Path, student: str | None) -> None:
 
     intake = take_in(ledger, source, student)
     say(f"Took in {intake.students} submissions ({intake.route}).")
+    if intake.filed_under:
+        say(f"It is now the work that counts in {near(ledger.folder(intake.filed_under))}.")
     for name in intake.older:
         say(f"{name}: kept the submission that is already here, which is newer. The older one is kept too.")
     for name, known in intake.matched_by_name.items():
@@ -198,9 +203,9 @@ def _grade(
 
 def _show_class(course: Course, hw: str) -> None:
     from optgrade.records.lateness import note_on_due_date
-    from optgrade.records.results import class_results
+    from optgrade.records.outcomes import by_person
 
     from .scores import show_scores
 
-    show_scores(class_results(course, hw))
+    show_scores(by_person(course, hw))
     say(*note_on_due_date(course, hw), style="yellow")

@@ -9,17 +9,28 @@ from .terminal import say, table
 
 
 def tally(counts: Counter[str]) -> str:
-    return ", ".join(f"{counts[status]} {status}" for status in Status)
+    return ", ".join(
+        f"{counts[status]} {status}" for status in Status if counts[status] or status != Status.EXCUSED
+    )
+
+
+def show_rows(results: list[Result]) -> None:
+    table(("Student", "Score", "Status", "Notes"), map(_row, results))
 
 
 def show_scores(results: list[Result]) -> None:
-    table(("Student", "Score", "Status", "Notes"), map(_row, results))
+    show_rows(results)
     say("", tally(Counter(result.status for result in results)) + ".")
 
 
 def _row(result: Result) -> tuple[str, str, str, str]:
     standing = result.standing
+    if result.ruling:
+        set_by_hand = f"{result.score:g} / {result.out_of:g}" if result.status == Status.GRADED else ""
+        return standing.student, set_by_hand, result.status, result.ruling.reason
     score, notes = "", []
+    if result.owners.group:
+        notes.append(f"group {result.owners.group}")
     if result.reports or result.status == Status.GRADED:
         score = f"{standing.score:g} / {standing.out_of:g}"
         if standing.pending:

@@ -22,6 +22,11 @@ def say(*lines: str, style: str | None = None) -> None:
         console.print(_printable(line), style=style, soft_wrap=True)
 
 
+def some(names: list[str], most: int | None = 12) -> str:
+    shown = names[:most]
+    return "; ".join(shown) + (f"; and {len(names) - len(shown)} more" if len(shown) < len(names) else "")
+
+
 def near(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 

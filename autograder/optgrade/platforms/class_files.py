@@ -101,7 +101,9 @@ def _from_moodle(name: str, roster: Roster) -> ClassFile:
     identifier, full_name = sheet.column("identifier") or 0, sheet.column("full name") or 1
     after_the_grade = range(roster.column + 1, len(sheet.header))
     # Only feedback comes after the grade's time, and Moodle writes “-” where there is no time.
-    times = [k for k in after_the_grade if all(_TIME.fullmatch(row.cells[k]) and row.cells[k] for row in rows)]
+    times = [
+        k for k in after_the_grade if all(_TIME.fullmatch(row.cells[k]) and row.cells[k] for row in rows)
+    ]
     modified = sheet.column("last modified (grade)") or (times[-1] if times else None)
     if rows:
         titles = [sheet.header[k] for k in (identifier, full_name, roster.column)]

@@ -29,7 +29,9 @@ class Changes:
     groups_kept: list[str] = field(default_factory=list)
 
 
-def enrol(course: Course, file: ClassFile, *, hw: str = "", add: bool = False, force: bool = False) -> Changes:
+def enrol(
+    course: Course, file: ClassFile, *, hw: str = "", add: bool = False, force: bool = False
+) -> Changes:
     """With `hw`, the file's groups and Moodle numbers are that assignment's. With `add`, nobody drops."""
     enrolment = Enrolment.of(course)
     changes, people = Changes(enrolment), _each_once(file)
@@ -70,7 +72,9 @@ def _each_once(file: ClassFile) -> list[Member]:
         if first is person:
             continue
         if not (any(ids) or person.aliases):
-            raise CourseError(f"Two rows of {file.name} are called {person.name!r}. Add a column ID or Email.")
+            raise CourseError(
+                f"Two rows of {file.name} are called {person.name!r}. Add a column ID or Email."
+            )
         if letters(first.name) != letters(person.name):
             raise CourseError(f"In {file.name}, {first.name!r} and {person.name!r} have the same ID.")
         first.groups += [group for group in person.groups if group not in first.groups]
@@ -98,7 +102,9 @@ def _has_no_other_address(person: Member, member: Member) -> bool:
 
 
 def _has_the_same_name(person: Member, member: Member) -> bool:
-    fits = any(is_called(member, name) for name in person.names) or any(is_called(person, n) for n in member.names)
+    fits = any(is_called(member, name) for name in person.names) or any(
+        is_called(person, n) for n in member.names
+    )
     return fits or not person.names
 
 
@@ -205,7 +211,10 @@ def _give_folders(course: Course, enrolment: Enrolment) -> None:
         choices = Ledger(course, hw).choices()
         for folder in sorted({*choices, *course.students("submitted", hw)}):
             origin = choices[folder].named_origin if folder in choices else Origin()
-            if folder.casefold() not in taken and len(owners := directory.owners(folder, origin).members) == 1:
+            if (
+                folder.casefold() not in taken
+                and len(owners := directory.owners(folder, origin).members) == 1
+            ):
                 theirs[owners[0].student].append(folder)
             taken.add(folder.casefold())
 
@@ -239,7 +248,9 @@ def _set_groups(changes: Changes, pairs: Iterable[tuple[Member, Member]], hw: st
             member.groups = person.groups
 
 
-def _keep_groups_of(changes: Changes, handed_in: list[str], earlier: dict[str, list[str]], course: Course) -> None:
+def _keep_groups_of(
+    changes: Changes, handed_in: list[str], earlier: dict[str, list[str]], course: Course
+) -> None:
     """New groups must not move the scores of work that the old ones did."""
     members = changes.enrolment.members
     moved = [member for member in members if member.groups != earlier.get(member.student, [])]

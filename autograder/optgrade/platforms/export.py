@@ -7,9 +7,9 @@ from pathlib import Path
 
 from optgrade.course import notebooks
 from optgrade.course.folder import Course, CourseError
+from optgrade.records.enrolment import Enrolment
 from optgrade.records.lateness import note_on_due_date
 from optgrade.records.outcomes import by_person
-from optgrade.records.enrolment import Enrolment
 from optgrade.records.results import Result, Status
 from optgrade.records.sent import Sent, note_sent
 from optgrade.submissions.versions import Route
@@ -61,7 +61,9 @@ def export(
         title = target.sheet.header[target.column]
         summary.where = f"The scores are in the column “{title}”, out of {maximum:g}."
         if target.maximum is None and to != "csv" and not out_of:
-            summary.notes.append(f"No maximum is given, so scores are out of {total:g}. Change that with --out-of.")
+            summary.notes.append(
+                f"No maximum is given, so scores are out of {total:g}. Change that with --out-of."
+            )
         summary.notes += matching.notes
         _fill(target, matching, maximum / total, zero, summary)
         _upload(target, matching, is_fresh=roster is not None).write(output)
@@ -139,7 +141,9 @@ def _fill(target: Roster, matching: Matching, scale: float, zero: Collection[str
         if status == Status.EXCUSED and target.route == Route.CANVAS:
             row.cells[target.column] = "EX"
         elif status == Status.EXCUSED and target.route == Route.MOODLE:
-            summary.notes.append(f"{row.name} is excused. A worksheet cannot say so: exclude that grade in Moodle.")
+            summary.notes.append(
+                f"{row.name} is excused. A worksheet cannot say so: exclude that grade in Moodle."
+            )
         is_excused = any(map(str.isalpha, present))
         marked_elsewhere = status in (Status.MISSING, Status.UNREADABLE) and any(map(str.isdigit, present))
         if text and not (is_excused or marked_elsewhere):

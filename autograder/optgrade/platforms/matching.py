@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from optgrade.course.folder import CourseError
+from optgrade.records.names import id_key, is_made_of, letters, spellings
 from optgrade.records.results import Result
 from optgrade.submissions.versions import Origin, Route
 
-from optgrade.records.names import id_key, is_made_of, letters, spellings
 from .people import People, Person
 from .rosters import Roster, RosterRow
 

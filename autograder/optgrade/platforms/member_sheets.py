@@ -21,7 +21,9 @@ def _with_results(enrolment: Enrolment, results: list[Result]) -> list[tuple[Mem
     return [(members[r.standing.student], r) for r in results if r.standing.student in members]
 
 
-def canvas_sheet(enrolment: Enrolment, hw: str, results: list[Result], column: str | None) -> tuple[Roster, Matching]:
+def canvas_sheet(
+    enrolment: Enrolment, hw: str, results: list[Result], column: str | None
+) -> tuple[Roster, Matching]:
     matching, known = Matching(), Sheet(list(enrolment.canvas_columns), [])
     title = column or hw
     if column and rosters.called(known, column):
@@ -29,7 +31,9 @@ def canvas_sheet(enrolment: Enrolment, hw: str, results: list[Result], column: s
     elif not column and rosters.like_assignment(known, hw):
         title = known.header[rosters.canvas_column(known, hw)]
     else:
-        matching.notes.append(f"The roster has no column for {title}, so Canvas may ask which assignment it is.")
+        matching.notes.append(
+            f"The roster has no column for {title}, so Canvas may ask which assignment it is."
+        )
 
     without_id = []
     for member, result in _with_results(enrolment, results):
@@ -44,7 +48,9 @@ def canvas_sheet(enrolment: Enrolment, hw: str, results: list[Result], column: s
     return Roster(sheet, rows, 3, enrolment.canvas_columns.get(title), Route.CANVAS), matching
 
 
-def moodle_sheet(enrolment: Enrolment, hw: str, results: list[Result], column: str | None) -> tuple[Roster, Matching]:
+def moodle_sheet(
+    enrolment: Enrolment, hw: str, results: list[Result], column: str | None
+) -> tuple[Roster, Matching]:
     """It has only the columns that Moodle needs. An old copy of any other could undo a comment made there."""
     numbers = moodle_numbers(enrolment, hw, results)
     matching, without_number = Matching(notes=numbers.notes), []
@@ -52,7 +58,12 @@ def moodle_sheet(enrolment: Enrolment, hw: str, results: list[Result], column: s
     titles = like.titles if like else ["Identifier", "Full name", "Grade", "Last modified (grade)"]
     for member, result in _with_results(enrolment, results):
         if number := numbers.of.get(member.student):
-            cells = [as_text(f"{like.prefix if like else 'Participant '}{number}"), as_text(member.name), "", "-"]
+            cells = [
+                as_text(f"{like.prefix if like else 'Participant '}{number}"),
+                as_text(member.name),
+                "",
+                "-",
+            ]
             matching.pairs.append((RosterRow(cells, number, member.name, []), result))
         else:
             without_number.append(member)
@@ -90,7 +101,9 @@ def match_members(
     return matching
 
 
-def _require_the_same_groups(pairs: list[tuple[Member, Member | None]], results: list[Result], hw: str) -> None:
+def _require_the_same_groups(
+    pairs: list[tuple[Member, Member | None]], results: list[Result], hw: str
+) -> None:
     """Otherwise the platform would get one score, and the totals another."""
     handed_in = {result.owners.group or letters(result.origin.name) for result in results if result.work}
     for person, member in pairs:

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 
 from optgrade.course.archive import safe_name
 from optgrade.course.folder import Course, CourseError
-from optgrade.submissions.ledger import Ledger
-from optgrade.submissions.versions import Origin, Route
-
 from optgrade.records.directory import Directory
 from optgrade.records.enrolment import Enrolment, Member
 from optgrade.records.names import letters, spellings, words
+from optgrade.submissions.ledger import Ledger
+from optgrade.submissions.versions import Origin, Route
 
 
 @dataclass
@@ -150,7 +149,9 @@ class People:
 
     def unknown(self, text: str) -> CourseError:
         if not self.has_roster:
-            return CourseError(f"Nobody called {text!r} is known. Read the class with `optcourse roster FILE`.")
+            return CourseError(
+                f"Nobody called {text!r} is known. Read the class with `optcourse roster FILE`."
+            )
         near = " or ".join(member.label for member in self.directory.nearly_called(text))
         advice = f"Did you mean {near}?" if near else "If they have just joined, read the roster again."
         return CourseError(f"Nobody on the roster is called {text!r}. {advice}")

@@ -104,7 +104,9 @@ def has_groups(sheet: Sheet) -> bool:
 
 def whole_id(text: str) -> str:
     """Any kind of ID, without the separators or decimals that a spreadsheet gave it if it is a number."""
-    is_a_number = re.fullmatch(r"\d{1,3}([,.\s']\d{3})+([.,]0{1,2})?|\d+[.,]0{1,2}|[\d.,]+[eE]\+\d+", text.strip())
+    is_a_number = re.fullmatch(
+        r"\d{1,3}([,.\s']\d{3})+([.,]0{1,2})?|\d+[.,]0{1,2}|[\d.,]+[eE]\+\d+", text.strip()
+    )
     return _digits(text, "a student") if is_a_number else text.strip()
 
 

@@ -9,7 +9,16 @@ from .sheet import Sheet, as_text, figure
 
 def totals_sheet(term: Term, enrolment: Enrolment) -> Sheet:
     members = {member.student: member for member in enrolment.members}
-    header = ["student", "name", "id", "email", *(as_text(a.hw) for a in term.counted), "total", "dropped", "notes"]
+    header = [
+        "student",
+        "name",
+        "id",
+        "email",
+        *(as_text(a.hw) for a in term.counted),
+        "total",
+        "dropped",
+        "notes",
+    ]
     rows = []
     for total in term.totals:
         member = members.get(total.student) or Member(total.student, _name(total.student, term))

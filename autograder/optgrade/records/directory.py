@@ -130,7 +130,9 @@ class Directory:
             return Owners(group, letters(name))
         if len(people) == 1:
             # Canvas files a group's work under the group's name, and one member's ID.
-            return Owners(people, may_be_anyones=origin.route == Route.CANVAS and not is_called(people[0], name))
+            return Owners(
+                people, may_be_anyones=origin.route == Route.CANVAS and not is_called(people[0], name)
+            )
         if people:
             return Owners(could_be=people)
         return Owners(may_be_anyones=not (origin.route == Route.CANVAS and self._all_on_canvas))

@@ -136,7 +136,9 @@ class _Pairing:
         return self._ruled(result, result.standing.student)
 
     def _nothing(self, student: str, name: str) -> Result:
-        return Result(Submission(self.course, student, self.hw), Standing(student, name), Origin(), Remarks(self.hw))
+        return Result(
+            Submission(self.course, student, self.hw), Standing(student, name), Origin(), Remarks(self.hw)
+        )
 
     def _unless_extended(self, result: Result, students: list[str]) -> Result:
         """Work is not missing while there is still time for it."""
@@ -154,6 +156,9 @@ class _Pairing:
         ruling = self.decisions.rulings.get(student)
         if ruling is None or ruling.verdict == Verdict.AS_GRADED:
             return result
-        if ruling.verdict == Verdict.OVERRIDDEN and (ruling.work, ruling.out_of) != (result.work, self.out_of):
+        if ruling.verdict == Verdict.OVERRIDDEN and (ruling.work, ruling.out_of) != (
+            result.work,
+            self.out_of,
+        ):
             return _adding(result, Kind.STALE_OVERRIDE, f"{ruling.score:g}")
         return replace(result, ruling=ruling)

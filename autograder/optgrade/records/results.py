@@ -36,7 +36,7 @@ class Status(StrEnum):
 
 @dataclass
 class Result:
-    """`work` is the digest of the version that counts. A `ruling` excuses the student, or sets their score."""
+    """`work` is the digest of the version that counts. A `ruling` is an excuse, or a score set by hand."""
 
     submission: Submission
     standing: Standing

@@ -46,5 +46,7 @@ def note_sent(course: Course, hw: str, kind: Sent, results: list[Result]) -> Non
 
 def unsent(course: Course, hw: str, kind: Sent, results: list[Result]) -> list[str]:
     """Name the students whose finished result has not been written, or has changed since."""
-    earlier = stored.read_record(_Receipts, class_folder(course) / f"sent-{hw}.json", FORMAT).said.get(kind, {})
+    earlier = stored.read_record(_Receipts, class_folder(course) / f"sent-{hw}.json", FORMAT).said.get(
+        kind, {}
+    )
     return [student for student, said in _said(kind, results).items() if earlier.get(student) != said]

@@ -52,7 +52,9 @@ class Term:
 
 
 def add_up(course: Course) -> Term:
-    settings, enrolment, counted, notes = Settings.of(course), Enrolment.of(course), [], []
+    settings, enrolment = Settings.of(course), Enrolment.of(course)
+    counted: list[Counted] = []
+    notes: list[str] = []
     for hw in course.assignments():
         if assignment := _counted(course, hw, settings, notes):
             counted.append(assignment)

@@ -63,7 +63,8 @@ def write(course: Course, hw: str, results: list[Result]) -> Path:
     source = notebooks.read(course.source(hw))
     names = list(notebooks.exercise_points(notebooks.read(course.released(hw))))
     likeness = Likeness(source, {name for suite in course_suites(course, names) for name in suite.forbidden})
-    readable = [result for result in results if result.reports]
+    # A group's work is each member's result, but counts once here.
+    readable = list({result.submission.student: result for result in results if result.reports}.values())
     mistakes: dict[tuple[str, str], list[Hint]] = defaultdict(list)
     for result in readable:
         likeness.add(result.standing.name, result.notebook())

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import takewhile
 from pathlib import Path
 
 from optcourse.checking import Hint, Report
 from optgrade.course import notebooks
-from optgrade.course.folder import write_whole
+from optgrade.course.folder import Course, write_whole
 from optgrade.course.lectures import sections
 from optgrade.course.notebooks import Cell
+from optgrade.course.settings import Settings
 from optgrade.records.marks import Mark
 from optgrade.records.results import Result
 from optgrade.submissions.definitions import last_definitions
@@ -32,9 +34,8 @@ class Part:
     comment: str
 
 
-def _parts(result: Result) -> Iterator[Part]:
+def _parts(result: Result, asked: dict[str, Question]) -> Iterator[Part]:
     notebook = result.notebook()
-    asked = questions.of_assignment(result.submission.course, result.submission.hw)
     answers, defined = notebooks.answers(notebook), last_definitions(notebook)
     for k, cell in enumerate(notebook["cells"]):
         cell_id = notebooks.grade_id(cell)
@@ -59,42 +60,49 @@ def _is_the_students_own(cell: Cell) -> bool:
     return cell.get("id", "").startswith("own-")
 
 
-def _to_reread(result: Result) -> dict[str, str]:
-    """The page opens offline, so it carries the text of each section that a hint refers to."""
-    hints = (hint for report in result.reports.values() for hint in report.hints if hint.lecture)
-    texts = {
-        hint.reread: sections(result.submission.course, hint.lecture).get(hint.section) for hint in hints
-    }
-    return {title: text for title, text in texts.items() if text}
+class Pages:
+    """The pages of one assignment. What they have in common is read, and turned into HTML, once."""
+
+    def __init__(self, course: Course, hw: str) -> None:
+        self.course, self.hw = course, hw
+        self._title, self._asked = Settings.of(course).title, questions.of_assignment(course, hw)
+        self._sections = cache(partial(sections, course))
+
+    def _to_reread(self, result: Result) -> dict[str, str]:
+        """The page opens offline, so it carries the text of each section that a hint refers to."""
+        hints = (hint for report in result.reports.values() for hint in report.hints if hint.lecture)
+        texts = {hint.reread: self._sections(hint.lecture).get(hint.section) for hint in hints}
+        return {title: text for title, text in texts.items() if text}
+
+    def page(self, result: Result) -> str:
+        parts = list(_parts(result, self._asked))
+        shown = {part.name for part in parts}
+        others = [text for name, text in result.standing.comments.items() if text and name not in shown]
+        to_reread = self._to_reread(result)
+
+        def address(hint: Hint) -> str | None:
+            return f"#reread-{list(to_reread).index(hint.reread)}" if hint.reread in to_reread else None
+
+        return pages.render(
+            "feedback.html",
+            result=result,
+            course_title=self._title,
+            hw=self.hw,
+            parts=parts,
+            other_comments=others,
+            to_reread=to_reread,
+            address=address,
+        )
+
+    def write(self, result: Result) -> None:
+        write_whole(path(result), self.page(result).encode(errors="replace"))
+        result.submission.copy_receipts(path(result).parent)
 
 
 def page(result: Result) -> str:
-    parts = list(_parts(result))
-    shown = {part.name for part in parts}
-    others = [text for name, text in result.standing.comments.items() if text and name not in shown]
-    to_reread = _to_reread(result)
-
-    def address(hint: Hint) -> str | None:
-        return f"#reread-{list(to_reread).index(hint.reread)}" if hint.reread in to_reread else None
-
-    return pages.render(
-        "feedback.html",
-        result=result,
-        hw=result.submission.hw,
-        parts=parts,
-        other_comments=others,
-        to_reread=to_reread,
-        address=address,
-    )
+    return Pages(result.submission.course, result.submission.hw).page(result)
 
 
 def path(result: Result) -> Path:
     submission = result.submission
     return submission.course.folder("feedback", submission.student, submission.hw) / f"{submission.hw}.html"
-
-
-def write(result: Result) -> Path:
-    file = path(result)
-    write_whole(file, page(result).encode(errors="replace"))
-    result.submission.copy_receipts(file.parent)
-    return file

@@ -60,6 +60,7 @@ def as_html(latex: str, display: bool) -> str:
     if r"\\" in plain:  # Outside an environment, the converter drops a line break.
         plain = rf"\begin{{gathered}}{plain}\end{{gathered}}"
     try:
-        return _cleaner.clean(_converter.convert_with_local_state(plain, displaystyle=display))
+        drawn = _cleaner.clean(_converter.convert_with_local_state(plain, displaystyle=display))
     except (LatexError, UnicodeError):
         return f"<code>{escape(latex)}</code>"
+    return drawn.replace("<math", f'<math alttext="{escape(latex)}"', 1)

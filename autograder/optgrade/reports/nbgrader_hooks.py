@@ -11,6 +11,7 @@ from nbgrader.utils import notebook_hash
 
 from optgrade.course.folder import Course, CourseError, write_whole
 from optgrade.course.notebooks import is_ours
+from optgrade.records.outcomes import by_person, with_shared_rulings
 from optgrade.records.results import class_results
 from optgrade.submissions.submission import SECRET
 
@@ -32,7 +33,8 @@ class FeedbackPage(HTMLExporter):
         course, names = Course(Path(self.config.CourseDirectory.root)), resources["nbgrader"]
         if not is_ours(course, names["assignment"]):
             return super().from_filename(filename, resources, **kw)
-        (result,) = class_results(course, names["assignment"], names["student"])
+        results = class_results(course, names["assignment"], names["student"])
+        (result,) = with_shared_rulings(results, by_person(course, names["assignment"], results))
         return feedback.page(result), resources | {"output_extension": ".html"}
 
 

@@ -1,19 +1,16 @@
 """The commands, in this process. The slow tests run them as programs."""
 
 import pytest
-from typer.testing import CliRunner
 
 from classroom import ACCEPTS_NAN
-from optgrade.cli import app, terminal
+from optgrade.cli import terminal
 from optgrade.course import notebooks
 from optgrade.course.folder import CourseError
 
 
 @pytest.fixture
-def command(office, monkeypatch):
-    monkeypatch.chdir(office.folder)
-    monkeypatch.setattr(terminal.console, "width", 300)
-    return lambda *words: CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False).output
+def command(office):
+    return office.command
 
 
 def test_a_file_that_came_by_email_counts_until_it_is_undone(office, command):
@@ -40,6 +37,10 @@ def test_a_file_that_came_by_email_counts_until_it_is_undone(office, command):
         ("grade hw2 --student ada", "name the file too"),
         ("versions hw2 ada", "Nobody called 'ada'"),
         ("feedback hw2", "Nothing is graded yet"),
+        ("feedback hw2 --to canvas", "go together"),
+        ("extend hw2 ada --days 2", "Read the class with"),
+        ("override hw2 ada 40", "Say why"),
+        ("totals -o totals.csv", "nothing to add up"),
         ("init .", "already has lectures"),
         ("new 2nd", "cannot name an assignment"),
     ],

@@ -59,5 +59,5 @@ def test_a_copy_for_the_class_report_has_no_question_no_anchor_and_only_the_pict
         '<img src="12345"><img src="678"></body>'
     )
     assert excerpts.excerpt(page, 6) == (
-        'a<h2>&lt;b&gt;</h2><img src="12345"/>[The student\'s own page has a picture here.]'
+        'a<h2>&lt;b&gt;</h2><img src="12345">[The student\'s own page has a picture here.]'
     )
