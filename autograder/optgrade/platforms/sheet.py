@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from bs4 import UnicodeDammit
@@ -40,22 +41,16 @@ class Sheet:
         decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
         encoding = "utf-8" if decoded.original_encoding == "utf-8" and content[:1] != b"\xef" else "utf-8-sig"
         csv.field_size_limit(MAX_SIZE)  # Moodle puts a student's whole online text into one cell.
-        for separator in ",;\t|":
-            try:
-                reader = csv.reader(
-                    io.StringIO(decoded.unicode_markup or "", newline=None), delimiter=separator
-                )
-                rows = [row for row in reader if "".join(row).strip()]
-            except csv.Error as error:
-                raise CourseError(f"{path} is not readable as CSV: {error}.") from None
-            for k, row in enumerate(rows[:50]):
-                if is_header(row, rows[k + 1 : k + 6]):
-                    body = [r + [""] * (len(row) - len(r)) for r in rows[k + 1 :]]
-                    if too_long := [r for r in body if "".join(r[len(row) :]).strip()]:
-                        raise CourseError(
-                            f"{path}: the row of {too_long[0][0]!r} has too many columns. Are quotes missing?"
-                        )
-                    return cls(row, body, separator if separator == ";" else ",", encoding)
+        readings = {separator: _rows(path, decoded.unicode_markup or "", separator) for separator in ",;\t|"}
+        # The first header wins: split at the wrong mark, the row “Student, Test;7” would look like one.
+        for k, (separator, rows) in product(range(50), readings.items()):
+            if k < len(rows) and is_header(header := rows[k], rows[k + 1 : k + 6]):
+                body = [row + [""] * (len(header) - len(row)) for row in rows[k + 1 :]]
+                if too_long := [row for row in body if "".join(row[len(header) :]).strip()]:
+                    raise CourseError(
+                        f"{path}: the row of {too_long[0][0]!r} has too many columns. Are quotes missing?"
+                    )
+                return cls(header, body, separator if separator == ";" else ",", encoding)
         raise CourseError(f"{path} has no header row {wanted}.")
 
     def column(self, *names: str) -> int | None:
@@ -66,6 +61,14 @@ class Sheet:
         text = io.StringIO()
         csv.writer(text, delimiter=self.separator).writerows([self.header, *self.rows])
         write_whole(path, text.getvalue().encode(self.encoding, errors="replace"))
+
+
+def _rows(path: Path, text: str, separator: str) -> list[Row]:
+    try:
+        reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator)
+        return [row for row in reader if "".join(row).strip()]
+    except csv.Error as error:
+        raise CourseError(f"{path} is not readable as CSV: {error}.") from None
 
 
 def number(text: str) -> float | None:
