@@ -18,7 +18,7 @@ from .sheet import Row, Sheet, plain
 MAX_STUDENTS = 20_000
 
 _TEST_STUDENT = ("studenttest", "teststudent")  # Canvas adds one for each teacher's Student View.
-_TIME = re.compile(r"-?|.*\d[:.h]\d\d.*", re.DOTALL)
+_TIME = re.compile(r"-|.*\d(:|\s?h\s?|時\s?)\d\d.*|.* \d\d?\.\d\d", re.DOTALL)
 
 
 @dataclass
@@ -44,7 +44,7 @@ def read_class(path: Path, assignments: list[str]) -> ClassFile:
     else:
         people = [person_in(row, None) for row in rosters.students(sheet, None)]
         found = ClassFile(path.name, "a class list", people, rosters.has_groups(sheet))
-    found.people = [person for person in found.people if person.name or person.aliases]
+    found.people = [person for person in found.people if letters(person.name) or person.aliases]
     if not found.people:
         raise CourseError(f"{path} names no student. If Moodle hides the names, reveal them first.")
     return found
@@ -66,12 +66,17 @@ def _is_header(row: Row, after: Sequence[Row]) -> bool:
 
 
 def _is_moodles(header: Row, rows: Sequence[Row]) -> bool:
-    """A list's first column can look like Moodle's “Participant 12” too, but then its title is known."""
-    if "identifier" in map(plain, header) and "grade" in map(plain, header):
+    """In another language, a worksheet is known by cells such as “Teilnehmer/in12” and a column of times."""
+    if {"identifier", "grade"} <= set(map(plain, header)):
         return True
-    return not rosters.is_list_header(header[:1], rows) and (
-        rosters.is_moodle_header(header, rows) and bool(re.search(r"\D{4}", rows[0][0] if rows else ""))
-    )
+    if not (rows and rosters.is_moodle_header(header, rows)) or not re.match(r"\D{3}", rows[0][0]):
+        return False
+    return bool(_columns_of_times(rows, range(3, len(header))))
+
+
+def _columns_of_times(rows: Sequence[Row], columns: range) -> list[int]:
+    """Moodle writes “-” where there is no time."""
+    return [k for k in columns if all(k < len(row) and _TIME.fullmatch(row[k].strip()) for row in rows)]
 
 
 def _is_canvass(sheet: Sheet) -> bool:
@@ -79,6 +84,10 @@ def _is_canvass(sheet: Sheet) -> bool:
     titles = set(map(plain, sheet.header))
     is_exported = bool(titles & {"sis user id", "sis login id"}) or bool(rosters.canvas_assignments(sheet))
     return rosters.is_canvas_header(sheet.header, []) and is_exported
+
+
+def _title(sheet: Sheet, column: int) -> str:
+    return sheet.header[column].strip()
 
 
 def _from_canvas(name: str, sheet: Sheet, assignments: list[str]) -> ClassFile:
@@ -90,7 +99,7 @@ def _from_canvas(name: str, sheet: Sheet, assignments: list[str]) -> ClassFile:
             for person, row in zip(people, rows):
                 if plain(row.cells[column]) == "ex":
                     person.excused_on_canvas.append(hw)
-    columns = {sheet.header[k]: rosters.canvas_maximum(sheet, k) for k in rosters.canvas_assignments(sheet)}
+    columns = {_title(sheet, k): rosters.canvas_maximum(sheet, k) for k in rosters.canvas_assignments(sheet)}
     return ClassFile(name, "Canvas's gradebook", people, rosters.has_groups(sheet), columns)
 
 
@@ -99,15 +108,12 @@ def _from_moodle(name: str, roster: Roster) -> ClassFile:
     people = [person_in(row, Route.MOODLE) for row in rows]
     found = ClassFile(name, "a Moodle worksheet", people, any(row.groups for row in rows))
     identifier, full_name = sheet.column("identifier") or 0, sheet.column("full name") or 1
-    after_the_grade = range(roster.column + 1, len(sheet.header))
-    # Only feedback comes after the grade's time, and Moodle writes “-” where there is no time.
-    times = [
-        k for k in after_the_grade if all(_TIME.fullmatch(row.cells[k]) and row.cells[k] for row in rows)
-    ]
+    # Only feedback comes after the grade's time.
+    times = _columns_of_times([row.cells for row in rows], range(roster.column + 1, len(sheet.header)))
     modified = sheet.column("last modified (grade)") or (times[-1] if times else None)
     if rows:
-        titles = [sheet.header[k] for k in (identifier, full_name, roster.column)]
-        titles.append(sheet.header[modified] if modified else "Last modified (grade)")
+        titles = [_title(sheet, k) for k in (identifier, full_name, roster.column)]
+        titles.append(_title(sheet, modified) if modified else "Last modified (grade)")
         prefix = re.split(r"\d", rows[0].cells[identifier])[0]
         found.worksheet = Worksheet(name, "", titles, prefix, roster.maximum, {})
     return found

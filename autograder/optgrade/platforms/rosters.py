@@ -47,7 +47,7 @@ _CANVAS_IDENTITY = (
     "section",
 )
 KNOWN_COLUMNS = ", ".join((*_IDS, *_NAMES))
-_CANVAS_NUMBER = re.compile(r"\s*\(\d+\)\s*$")
+_CANVAS_NUMBER = re.compile(r"\s*[(（]\d+[)）]\s*$")
 
 
 @dataclass

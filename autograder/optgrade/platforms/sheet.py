@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -73,7 +74,7 @@ def _rows(path: Path, text: str, separator: str) -> list[Row]:
 
 def number(text: str) -> float | None:
     """Read 12.5 or 12,5. Three digits after the mark could be a thousand, so that is no number."""
-    match = re.fullmatch(r"(\d+)(?:[.,](\d{1,2}|\d{4,}))?", text.strip())
+    match = re.fullmatch(r"(\d+)(?:[.,](\d{1,2}|\d{4,}))?", unicodedata.normalize("NFKC", text).strip())
     return float(f"{match[1]}.{match[2] or 0}") if match else None
 
 
