@@ -25,14 +25,15 @@ def _assignment() -> tuple[Course, notebooks.Notebook]:
 def preview_checks() -> None:
     """Load the self-checks in a source notebook. A release replaces this call with the checks themselves."""
     _hidden.cache_clear()
-    optcourse.load_checks(pack_visible(*_assignment()))
+    optcourse.load_checks(pack_visible(*_assignment(), _START.name))
 
 
 @cache
 def _hidden() -> dict[str, tuple[Suite, float]]:
     course, source = _assignment()
     points = notebooks.exercise_points(source)
-    return {suite.name: (suite, points[suite.name]) for suite in course_suites(course, list(points))}
+    suites = course_suites(course, list(points), _START.name)
+    return {suite.name: (suite, points[suite.name]) for suite in suites}
 
 
 def hidden_score(name: str) -> float:

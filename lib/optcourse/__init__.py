@@ -21,6 +21,7 @@ from .descent import descend, gradient_descent
 from .directions import newton, scaled, steepest
 from .duality import ConstrainedProblem, KKTResiduals, dual_function, kkt_residuals, lagrangian
 from .examples import bowl, double_well, logistic_regression, rosenbrock, rotated_quadratic
+from .files import course_file
 from .kernels import is_psd, linear, polynomial, rbf
 from .margins import (
     decision_function,
@@ -62,8 +63,8 @@ _HOME = {name: module for module, names in _LAZY.items() for name in names}
 __all__ = [
     "ConstrainedProblem", "DualSolution", "HessianWitness", "KKTResiduals", "Problem", "SMOStep",
     "TangentWitness", "Trace", "Witness", "armijo", "atoms", "best_momentum", "best_rate", "bias", "blobs",
-    "bowl", "choose_pair", "chord_gap", "condition_number", "constant", "decision_function", "descend",
-    "double_well", "dual_function", "dual_objective", "duality_gap", "exact", "exact_quadratic",
+    "bowl", "choose_pair", "chord_gap", "condition_number", "constant", "course_file", "decision_function",
+    "descend", "double_well", "dual_function", "dual_objective", "duality_gap", "exact", "exact_quadratic",
     "find_hessian_violation", "find_tangent_violation", "find_violation", "functional_margins",
     "geometric_margins", "gradient_descent", "gradient_error", "heavy_ball", "hinge", "is_psd",
     "kkt_residuals", "kkt_violation", "lagrangian", "linear", "logistic_regression", "momentum_update",

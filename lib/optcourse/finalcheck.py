@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from . import selfcheck
 from .checking import Program, Report, Scored, State, Unrunnable, score
 from .checking.kernel import Advice, history, named_notebook, notebook_folder
-from .checking.packed import Packed
+from .checking.packed import Packed, file_digest
 from .checking.running.processes import PlainProcesses
 from .checking.saved import SavedCell, files_beside, packed_in, read_cells, with_setup_first
 
@@ -25,12 +25,12 @@ def final_check(path: str | os.PathLike[str] | None = None) -> None:
         return
     file = Path(path) if path is not None else _own_file()
     packed, cells = _read(file)
-    files = files_beside(file)
+    files = files_beside(file, packed.files)
     scored = _run(cells, packed, files)
     lines = [
         _heading(file),
         *(line for name in scored.reports for line in _exercise(name, scored, cells, packed)),
-        *_warnings(scored, cells, files),
+        *_warnings(scored, cells, files, packed.files),
         *(_unsaved(scored, cells) if path is None or file.resolve() == named_notebook() else []),
         *_total(scored, cells, packed),
     ]
@@ -52,7 +52,7 @@ def loss_to_a_later_definition(name: str) -> str:
             if not any(_defines(source, name) for source in code[len(ran) :]):
                 return ""
             packed, cells = _read(file)
-            scored = _run(cells, packed, files_beside(file))
+            scored = _run(cells, packed, files_beside(file, packed.files))
             passed = scored.reports[name].state == State.PASSED
             return "" if passed else "\n".join(_exercise(name, scored, cells, packed))
     return ""
@@ -145,7 +145,9 @@ def _cause(report: Report) -> Iterator[str]:
             yield f"{report.example.traceback}{report.example.got}"
 
 
-def _warnings(scored: Scored, cells: list[SavedCell], files: dict[str, bytes]) -> Iterator[str]:
+def _warnings(
+    scored: Scored, cells: list[SavedCell], files: dict[str, bytes], given: dict[str, str]
+) -> Iterator[str]:
     for skip in scored.seen.skips:
         if skip.place.cell < len(cells):
             yield f"! A statement in cell {cells[skip.place.cell].number} was left out: {skip.why}."
@@ -153,7 +155,13 @@ def _warnings(scored: Scored, cells: list[SavedCell], files: dict[str, bytes]) -
         yield f"! A cell needs {', '.join(sorted(scored.seen.lacking))}, which it could not get."
     code = "\n".join(cell.source for cell in cells if cell.is_code)
     for name in files:
-        if _is_loaded(PurePosixPath(name), code):
+        if name in given:
+            if file_digest(files[name]) != given[name]:
+                yield (
+                    f"! {name} is not as it came with this notebook. Grading uses your instructor's, "
+                    "so keep nothing of your own in it."
+                )
+        elif _is_loaded(PurePosixPath(name), code):
             yield f"! The notebook uses {name}. If that file is your own, hand in a zip of both."
     for cell in cells:
         if cell.is_marked_by_hand and cell.is_unanswered:

@@ -1,6 +1,7 @@
 """The `optcourse` command. Each command imports what it needs, so that none waits for the others."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -16,6 +17,23 @@ app = typer.Typer(
 )
 for group in (starting, publishing, grading, reporting):
     app.registered_commands += group.commands.registered_commands
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib import metadata
+
+        print(f"optcourse {metadata.version('optcourse')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Typer takes the options that come before a command from this function's signature."""
 
 
 def main() -> None:

@@ -99,10 +99,12 @@ def handout(
     ] = None,
 ) -> None:
     """Make the students' zip: the lectures, released assignments and the library."""
-    from optgrade.publishing.handout import write
+    from optgrade.publishing.handout import remarks, write
 
-    names = write(Course.find(), hw or [], output)
+    course = Course.find()
+    names = write(course, hw or [], output)
     say(f"Wrote {output}, with the lectures and {', '.join(names) or 'no assignment'}.")
+    say(*remarks(course, names))
     say("Students unzip it and run `python start.py`. A later one can go into the same folder.")
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Typer
 
+from optgrade.course import given
 from optgrade.course.folder import Course, first_free
 from optgrade.course.settings import Settings
 
@@ -28,6 +29,8 @@ def lab(context: Context) -> None:
     # nbgrader's extensions look for their settings on Jupyter's path, and so find the course's.
     config_path = [str(course.root), os.getenv("JUPYTER_CONFIG_PATH")]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_path))
+    given.require_free_names(course.files, given.course_wide(course))  # One could break JupyterLab itself.
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(course.files), os.getenv("PYTHONPATH")]))
     command = [sys.executable, "-m", "jupyterlab"]
     if (course.lectures / "00-start.ipynb").exists():
         command.append("--LabApp.default_url=/lab/tree/lectures/00-start.ipynb")

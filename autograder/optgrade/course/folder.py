@@ -41,6 +41,11 @@ class Course:
         return self.root.parent / "lectures"
 
     @property
+    def files(self) -> Path:
+        """The instructor's modules and data for every lecture and assignment. Students get them all."""
+        return self.root.parent / "course-files"
+
+    @property
     def exercises(self) -> Path:
         return self.root / "exercises"
 

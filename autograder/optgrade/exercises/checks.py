@@ -4,8 +4,7 @@ import json
 from dataclasses import dataclass
 
 from optcourse.checking import Suite
-from optgrade.course import notebooks
-from optgrade.course.archive import in_folder
+from optgrade.course import given, notebooks
 from optgrade.course.digests import digest
 from optgrade.course.folder import Course
 
@@ -14,7 +13,7 @@ from .suites import course_suites
 
 @dataclass(frozen=True)
 class Checks:
-    """The suites, each cell's points, and the files that lie beside the notebook."""
+    """The suites, each cell's points, and the instructor's modules and data."""
 
     suites: list[Suite]
     points: dict[str, float]
@@ -23,14 +22,13 @@ class Checks:
     @classmethod
     def of(cls, course: Course, hw: str) -> "Checks":
         released = notebooks.read(course.released(hw))
-        beside = in_folder(course.source(hw).parent)
         return cls(
-            course_suites(course, list(notebooks.exercise_points(released))),
+            course_suites(course, list(notebooks.exercise_points(released)), hw),
             notebooks.cell_points(released),
-            {entry.name: entry.read() for entry in beside if not entry.name.endswith(".ipynb")},
+            given.contents(course, hw),
         )
 
     def digest(self) -> str:
-        """It changes with a case, a weight or a tolerance, but not with a hint or a statement."""
+        """It changes with a case, a weight, a tolerance or a file, but not with a hint or a statement."""
         scoring = [suite.for_scoring().to_json() for suite in self.suites]
         return digest([json.dumps([scoring, self.points, list(self.files)]), *self.files.values()])

@@ -7,6 +7,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,15 +25,18 @@ from optcourse.checking import (
     fault,
     judge_here,
 )
-from optgrade.course import notebooks
+from optgrade.course import given, notebooks
+from optgrade.course.archive import Entry
 from optgrade.course.digests import digest, software
 from optgrade.course.folder import Course, CourseError, write_whole
 from optgrade.course.notebooks import Notebook
 
 from .definition import Check, Exercise, KnownMistake
 from .loading import last_frames, load_exercises
+from .surroundings import as_in_the_notebook
 
 _FEWEST_PROBES = 4
+_LARGE = 2**20
 
 
 def build(exercises: dict[str, Exercise], seed: str | None) -> list[Suite]:
@@ -132,21 +136,54 @@ def _outputs_of(known: KnownMistake, suite: Suite) -> Mistake:
     return Mistake(known.function.__name__, known.hint, known.lecture, known.section, wrong)
 
 
-def course_suites(course: Course, names: Sequence[str]) -> list[Suite]:
-    """Return the suites that this course grades with, building them only after a change."""
+def course_suites(course: Course, names: Sequence[str], hw: str | None = None) -> list[Suite]:
+    """Return the suites that this course grades with, building them only after a change.
+
+    They are built with the files of `hw`, which is by default an assignment that has these exercises.
+    """
+    hw = hw or _assignment_with(course, names)
     files = [path for path in sorted(course.exercises.rglob("*")) if path.is_file() and path.suffix != ".pyc"]
-    version = digest([software(), np.__version__, course.seed(), *(path.read_bytes() for path in files)])[:16]
-    assignment = digest(names)[:16]
+    parts: list[str | bytes] = [
+        software(),
+        np.__version__,
+        course.seed(),
+        *(path.read_bytes() for path in files),
+    ]
+    parts += _states(course.source(hw).parent, given.beside(course, hw))
+    parts += _states(course.files, given.course_wide(course))
+    version, assignment = digest(parts)[:16], digest([hw, *names])[:16]
     path = course.root / ".suites" / f"{assignment}-{version}.json"
     if not path.exists():
-        exercises = load_exercises(course, names)
-        suites = build(exercises, course.seed())
-        for suite in suites:
-            _require_agreement(suite, exercises[suite.name])
+        with as_in_the_notebook(course, hw):
+            exercises = load_exercises(course, names)
+            suites = build(exercises, course.seed())
+            for suite in suites:
+                _require_agreement(suite, exercises[suite.name])
         for stale in path.parent.glob(f"{assignment}-*"):
             stale.unlink(missing_ok=True)
         write_whole(path, json.dumps([suite.to_json() for suite in suites]).encode(), mode=0o600)
     return [Suite.from_json(data) for data in json.loads(path.read_bytes())]
+
+
+def _assignment_with(course: Course, names: Sequence[str]) -> str:
+    for place in (course.as_released, course.source):
+        for hw in course.assignments():
+            notebook = notebooks.read(place(hw)) if place(hw).exists() else None
+            if not notebook or not notebooks.has_checks(notebook):
+                continue
+            if list(notebooks.exercise_points(notebook)) == list(names):
+                return hw
+    raise CourseError(f"No assignment has just the exercises {', '.join(names)}.")
+
+
+def _states(folder: Path, entries: list[Entry]) -> Iterator[str | bytes]:
+    """Tell a changed file. Every report asks, so a large one is not read: the system dates each change."""
+    for entry in entries:
+        yield entry.name
+        if entry.size < _LARGE:
+            yield entry.read()
+        else:
+            yield f"{entry.size} {entry.modified} {(folder / entry.name).stat().st_ctime_ns}"
 
 
 def _require_agreement(suite: Suite, exercise: Exercise) -> None:
@@ -161,13 +198,13 @@ def _require_agreement(suite: Suite, exercise: Exercise) -> None:
             )
 
 
-def pack_visible(course: Course, notebook: Notebook) -> str:
+def pack_visible(course: Course, notebook: Notebook, hw: str) -> str:
     """Pack an assignment's public cases as the text that `optcourse.load_checks` reads."""
     points = notebooks.exercise_points(notebook)
-    suites = [suite.public() for suite in course_suites(course, list(points))]
+    suites = [suite.public() for suite in course_suites(course, list(points), hw)]
     setup = [
         cell for cell in notebooks.setup_cells(notebook) if notebooks.grade_id(cell) != notebooks.CHECKS_CELL
     ]
     # These cells go out inside the packed text, where nbgrader cannot remove what is marked as hidden.
     public = [cell["source"] for cell in setup if not re.search(r"BEGIN (HIDDEN|SOLUTION)", cell["source"])]
-    return checking.pack(suites, points, public)
+    return checking.pack(suites, points, public, given.contents(course, hw))

@@ -52,12 +52,16 @@ class Grader:
 
     def _grade(self, entries: Sequence[Entry], newest_first: Sequence[str], remarks: Remarks) -> Notebook:
         plan, checks, sandbox = self.plan, self.plan.checks, self._open_sandbox()
-        found = find(entries, plan.hw, [suite.name for suite in checks.suites], newest_first)
-        documents = [entry for entry in found.documents if entry.name.split("/")[-1] not in checks.files]
+        handed_in = [entry for entry in entries if not _is_given_data(entry, checks.files)]
+        found = find(handed_in, plan.hw, [suite.name for suite in checks.suites], newest_first)
+        documents = [entry for entry in found.documents if not _has_a_given_name(entry, checks.files)]
         rebuilt = rebuild(
             plan.released, found.notebook.cells, plan.earlier, [entry.name for entry in documents]
         )
-        files = {name: entry.read() for name, entry in found.beside.items()} | checks.files
+        # Where a file has the name of a folder, the one that comes first is written.
+        files = checks.files | {
+            name: e.read() for name, e in found.beside.items() if name not in checks.files
+        }
         once_passed = {check.exercise for check in found.notebook.passed}
         cells = [to_run(cell) for cell in rebuilt.notebook["cells"]]
         scored = score(sandbox, cells, checks.suites, files, rebuilt.as_run, once_passed)
@@ -98,6 +102,20 @@ class Grader:
         if self._sandbox:
             self._sandbox.close()
             self._sandbox = None
+
+
+def _is_given_data(entry: Entry, given: dict[str, bytes]) -> bool:
+    """The exchange sends the instructor's data back. It must not use up the room for a student's files."""
+    content = given.get(entry.name)
+    if content is None or entry.name.endswith(".py"):
+        return False
+    return entry.size == len(content) and entry.read() == content
+
+
+def _has_a_given_name(entry: Entry, given: dict[str, bytes]) -> bool:
+    """A student's zip may have folders around the assignment's."""
+    parts = entry.name.split("/")
+    return any("/".join(parts[k:]) in given for k in range(len(parts)))
 
 
 def _write_outputs(cells: list[Cell], scored: Scored) -> None:

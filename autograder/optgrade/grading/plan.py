@@ -5,10 +5,11 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 
-from optgrade.course import notebooks
+from optgrade.course import given, notebooks
 from optgrade.course.digests import digest, software
 from optgrade.course.folder import Course
 from optgrade.course.notebooks import Notebook
+from optgrade.course.screening import require_no_secret
 from optgrade.course.syntax import statements
 from optgrade.exercises.checks import Checks
 
@@ -34,6 +35,9 @@ class Plan:
     def of(cls, course: Course, hw: str) -> "Plan":
         released = notebooks.read(course.released(hw))
         earlier = [notebooks.read(path) for path in sorted(course.earlier_releases(hw).glob("*.ipynb"))]
+        # These may have changed since the release, and student code can print them into its feedback.
+        common = {entry.name: entry.read() for entry in given.course_wide(course)}
+        require_no_secret(course, course.files, common, course.assignments())
         return cls(hw, released, earlier, Checks.of(course, hw), [str(course.root), str(course.lectures)])
 
     @cached_property

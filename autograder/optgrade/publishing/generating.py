@@ -23,6 +23,8 @@ from optgrade.course.folder import Course, CourseError, write_whole
 from optgrade.course.settings import Settings
 from optgrade.exercises.suites import pack_visible
 
+from .enclosures import enclose
+
 # Colab hides a cell behind this title, and JupyterLab shows it as the collapsed cell's first line.
 _TITLE = "# @title The self-checks. Run this cell; there is nothing to read in it."
 
@@ -48,11 +50,21 @@ def configure_release(c: Config, course: Course) -> None:
         c.CourseDirectory.course_id = settings.course_id
         c.Exchange.root = str(settings.exchange)
     stock = GenerateAssignment.class_traits()["preprocessors"].default()
-    c.GenerateAssignment.preprocessors = [EmbedChecks, *stock, KeepAsReleased]
+    c.GenerateAssignment.preprocessors = [EncloseFiles, EmbedChecks, *stock, KeepAsReleased]
 
 
 def course_of(component: Configurable) -> Course:
     return Course(Path(component.config.CourseDirectory.root))
+
+
+class EncloseFiles(NbGraderPreprocessor):
+    """nbgrader has copied the assignment's own files. Formgrader's button comes this way too."""
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        course, hw = course_of(self), resources["nbgrader"]["assignment"]
+        if notebooks.is_ours(course, hw) and resources["nbgrader"]["notebook"] == hw:
+            enclose(course, hw)
+        return nb, resources
 
 
 class EmbedChecks(NbGraderPreprocessor):
@@ -64,7 +76,7 @@ class EmbedChecks(NbGraderPreprocessor):
                 course = course_of(self)
                 Settings.of(course)
                 course.seed()  # Once there is a release, no seed is made.
-                packed = textwrap.fill(pack_visible(course, nb), 100)
+                packed = textwrap.fill(pack_visible(course, nb, resources["nbgrader"]["assignment"]), 100)
                 cell.source = f'{_TITLE}\nimport optcourse as oc\n\noc.load_checks("""\n{packed}\n""")'
                 cell.metadata.update(jupyter={"source_hidden": True}, cellView="form")
                 nb.metadata["optcourse"] = {"assignment": resources["nbgrader"]["assignment"], "format": 1}

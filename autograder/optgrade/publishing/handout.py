@@ -1,17 +1,22 @@
 """The zip that students get: lectures, released assignments and the library. No grader, no solution."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 
-from optgrade.course.archive import in_folder
+from optgrade.course import given, notebooks
+from optgrade.course.archive import Entry, in_folder
 from optgrade.course.folder import Course, CourseError
 from optgrade.course.packing import add_package, add_script, requirements, writing_zip
+from optgrade.course.screening import require_no_secret
+from optgrade.course.settings import DEFAULT_TITLE, Settings
 
 from . import handout_update
+from .enclosures import changed_since_release
 from .handout_history import HandoutHistory
 from .handout_update.contents import digest
 from .handout_update.manifest import MANIFEST, ORIGINALS, Manifest
@@ -21,6 +26,8 @@ _LIBRARY_NEEDS = ("contourpy", "matplotlib", "numpy", "pillow", "scikit-learn", 
 # Colab has these loaded already, and its widgets stop working if they are upgraded.
 _AS_ON_COLAB = ["ipywidgets>=7.7,<9", "psutil>=5.9,<8"]
 _LAB_NEEDS = ("ipywidgets", "jupyterlab")
+_START_PAGE = "00-start.ipynb"
+_LISTED = 12
 
 
 def write(course: Course, assignments: Sequence[str], output: Path) -> list[str]:
@@ -30,7 +37,9 @@ def write(course: Course, assignments: Sequence[str], output: Path) -> list[str]
     ]
     if not course.lectures.is_dir():
         raise CourseError(f"The course has no folder {course.lectures}.")
-    work = dict(_work(course, names))
+    title = Settings.of(course).title
+    work = dict(_lectures(course, title, output)) | dict(_assignments(course, names))
+    common = _course_wide(course, output)
     history = _history(course, names, output)
     # What nobody can have worked in also stands where it is used. start.py knows a folder in use by its
     # lectures, so only the first handout has those there.
@@ -46,8 +55,12 @@ def write(course: Course, assignments: Sequence[str], output: Path) -> list[str]
         add_package(archive, "optcourse", "lib")
         add_package(archive, handout_update.__name__, "lib")
         add_script(archive, _TEMPLATES / "start.py")
-        archive.write(_TEMPLATES / "handout-readme.md", "README.md")
+        readme = (_TEMPLATES / "handout-readme.md").read_text(encoding="utf-8")
+        archive.writestr("README.md", readme.format(title=_as_markdown(title)))
+        archive.writestr("lib/title.txt", title)
         archive.writestr("pyproject.toml", _project())
+        for name, content in common.items():
+            archive.writestr(f"{course.files.name}/{name}", content)
         program = {name: archive.read(name) for name in archive.namelist()}
         for name, content in work.items():
             if name in in_place:
@@ -62,16 +75,75 @@ def write(course: Course, assignments: Sequence[str], output: Path) -> list[str]
     return names
 
 
-def _work(course: Course, names: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-    """The files that students work in, by their paths in a student's folder."""
-    for entry in in_folder(course.lectures):
-        yield f"lectures/{entry.name}", entry.read()
+def _lectures(course: Course, title: str, output: Path) -> Iterator[tuple[str, bytes]]:
+    """Like `_assignments`, give each file by its path in a student's folder."""
+    files = _read(course.lectures, given.readable_in(course.lectures), output)
+    require_no_secret(course, course.lectures, files, course.assignments())
+    if _START_PAGE in files and title != DEFAULT_TITLE:
+        files[_START_PAGE] = _start_page(course, title)
+    for name, content in files.items():
+        yield f"lectures/{name}", content
+
+
+def _assignments(course: Course, names: Sequence[str]) -> Iterator[tuple[str, bytes]]:
     for hw in names:
         yield _notebook(hw), course.released(hw).read_bytes()
-        given = {entry.name for entry in in_folder(course.source(hw).parent)} - {f"{hw}.ipynb"}
-        for entry in in_folder(course.root / "release" / hw):
-            if entry.name in given:
-                yield f"assignments/release/{hw}/{entry.name}", entry.read()
+        folder = course.root / "release" / hw
+        own = {entry.name for entry in in_folder(course.source(hw).parent)} - {f"{hw}.ipynb"}
+        files = {entry.name: entry.read() for entry in given.readable_in(folder) if entry.name in own}
+        require_no_secret(course, folder, files, [hw])
+        for name, content in files.items():
+            yield f"assignments/release/{hw}/{name}", content
+
+
+def _course_wide(course: Course, output: Path) -> dict[str, bytes]:
+    entries = given.course_wide(course)
+    given.require_free_names(course.files, entries)
+    files = _read(course.files, entries, output)
+    require_no_secret(course, course.files, files, course.assignments())
+    return files
+
+
+def _read(folder: Path, entries: list[Entry], output: Path) -> dict[str, bytes]:
+    """Leave out the zip that this one replaces."""
+    return {e.name: e.read() for e in entries if (folder / e.name).resolve() != output.resolve()}
+
+
+def _start_page(course: Course, title: str) -> bytes:
+    """Put the title in place of the starter's. A heading that the instructor wrote stays."""
+    page = notebooks.read(course.lectures / _START_PAGE)
+    for cell in page["cells"][:1]:
+        heading, line_end, rest = cell["source"].partition("\n")
+        if heading.strip() == f"# {DEFAULT_TITLE}":
+            cell["source"] = f"# {_as_markdown(title)}{line_end}{rest}"
+    return notebooks.dumps(page)
+
+
+def _as_markdown(text: str) -> str:
+    """Keep it from being read as HTML, emphasis or a link. Only a span keeps $ from JupyterLab's MathJax."""
+    escaped = re.sub(r"[<>\\`*_\[\]#~]|&(?=[#\w]+;)", lambda match: f"&#{ord(match[0])};", text)
+    return escaped.replace("$", "<span>&#36;</span>")
+
+
+def remarks(course: Course, names: Sequence[str]) -> Iterator[str]:
+    """What the instructor should know about their own files in a handout of these assignments."""
+    own = [f"lectures/{e.name}" for e in in_folder(course.lectures) if not e.name.endswith(".ipynb")]
+    own += [f"{course.files.name}/{entry.name}" for entry in given.course_wide(course)]
+    own += [f"{hw}/{entry.name}" for hw in names for entry in given.beside(course, hw)]
+    if own:
+        more = f", and {len(own) - _LISTED:,} more" if len(own) > _LISTED else ""
+        yield f"Your own files: {', '.join(own[:_LISTED])}{more}."
+    for link in (*given.links_in(course.lectures), *given.links_in(course.files)):
+        yield f"Left out {link}, which is a link. Put a copy in its place."
+    for entry in in_folder(course.files):
+        if entry.name.endswith(".ipynb"):
+            yield f"Left out {course.files / entry.name}. A notebook for students belongs in lectures."
+    for hw in names:
+        if changed := changed_since_release(course, hw):
+            yield (
+                f"{changed[0]} is not as it was when {hw} was released, and grading uses it as it is now. "
+                f"Run `optcourse release {hw}`, and make the handout again."
+            )
 
 
 def _notebook(hw: str) -> str:

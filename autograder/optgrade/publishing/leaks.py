@@ -7,8 +7,7 @@ from optcourse.checking import unpack
 from optgrade.course import notebooks
 from optgrade.course.archive import in_folder
 from optgrade.course.folder import Course
-
-_SHORTEST_SOLUTION = 25  # Anything shorter could stand in a statement by chance.
+from optgrade.course.screening import solutions_of, without_spaces
 
 
 def leaks(course: Course, hw: str) -> Iterator[str]:
@@ -23,23 +22,13 @@ def leaks(course: Course, hw: str) -> Iterator[str]:
     if any(not case.visible for suite in suites for check in suite.checks for case in check.cases):
         yield "The self-checks hold a hidden case."
 
-    answers = notebooks.answers(notebooks.read(course.source(hw)))
-    solutions = {cell: _without_spaces(_solution(answer)) for cell, answer in answers.items()}
+    solutions = solutions_of(course, hw)
     for name, text in texts.items():
         if course.seed() in text:
             yield f"{name} holds the secret seed."
         if "hidden_score" in text or "optgrade.authoring" in text:
             yield f"{name} holds a hidden test or an exercise's definition."
-        searched = _without_spaces(text)
+        searched = without_spaces(text)
         for cell, solution in solutions.items():
-            if len(solution) > _SHORTEST_SOLUTION and solution in searched:
+            if solution in searched:
                 yield f"{name} holds the solution of {cell}."
-
-
-def _solution(answer: str) -> str:
-    marked = re.findall(r"BEGIN SOLUTION.*?\n(.*?)\n[^\n]*END SOLUTION", answer, re.DOTALL)
-    return "".join(marked) if marked else answer
-
-
-def _without_spaces(text: str) -> str:
-    return "".join(text.split())

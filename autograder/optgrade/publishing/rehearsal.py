@@ -13,11 +13,12 @@ from nbgrader.preprocessors import SaveCells
 from optcourse.checking import State
 from optgrade.course import notebooks
 from optgrade.course.archive import in_folder
-from optgrade.course.folder import Course
+from optgrade.course.folder import Course, CourseError
 from optgrade.grading.grader import Grader
 from optgrade.grading.plan import Plan
 from optgrade.records.remarks import Remarks
 
+from .enclosures import require_fit_to_release
 from .generating import run_step
 from .leaks import leaks
 
@@ -27,6 +28,8 @@ def rehearse(course: Course, hw: str, folder: Path) -> Course:
     copy = Course(folder / "assignments")
     shutil.copytree(course.exercises, copy.exercises)
     shutil.copytree(course.source(hw).parent, copy.root / "source" / hw)
+    if course.files.is_dir():
+        shutil.copytree(course.files, copy.files)
     (copy.root / "secret_seed.txt").write_text(course.seed())
     run_step(_generate_without_gradebook, copy, hw)
     return copy
@@ -38,6 +41,11 @@ def _generate_without_gradebook(**options: Any) -> GenerateAssignment:
 
 
 def problems(course: Course, hw: str) -> Iterator[str]:
+    try:
+        require_fit_to_release(course, hw)
+    except CourseError as error:
+        yield str(error)
+        return
     with tempfile.TemporaryDirectory(prefix="optcourse-") as folder:
         copy = rehearse(course, hw, Path(folder).resolve())
         yield from leaks(copy, hw)

@@ -10,7 +10,7 @@ from typing import Any
 from nbgrader.converters import GenerateAssignment
 from nbgrader.exchange import ExchangeFactory
 
-from optgrade.course import notebooks
+from optgrade.course import given, notebooks
 from optgrade.course.archive import in_folder
 from optgrade.course.folder import Course, CourseError, first_free
 from optgrade.course.nbgrader_options import gradebook_path
@@ -20,6 +20,7 @@ from optgrade.records.gradebook import Book
 from optgrade.records.lateness import settle_due_date
 from optgrade.records.migration import migrate
 
+from .enclosures import require_fit_to_release
 from .generating import run_step
 from .handout_history import HandoutHistory
 
@@ -34,8 +35,9 @@ def release(course: Course, hw: str) -> Path | None:
     settings = Settings.of(course)
     gradebook_path(course)
     migrate(course)
+    require_fit_to_release(course, hw)
     # A broken exercise should stop the release, and not the grading a week later.
-    course_suites(course, list(notebooks.exercise_points(source)))
+    course_suites(course, list(notebooks.exercise_points(source)), hw)
     HandoutHistory.begin(course)
     folder, saved = course.root / "release" / hw, None
     if _was_worked_in(course, hw):
@@ -72,7 +74,7 @@ def _was_worked_in(course: Course, hw: str) -> bool:
     present = {entry.name for entry in in_folder(folder)}
     if not present:
         return False
-    if present - {entry.name for entry in in_folder(course.source(hw).parent)}:
+    if present - {entry.name for entry in (*in_folder(course.source(hw).parent), *given.course_wide(course))}:
         return True
     try:
         now, then = notebooks.read(folder / f"{hw}.ipynb"), notebooks.read(course.as_released(hw))

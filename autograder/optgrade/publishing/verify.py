@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from optcourse.checking import Ending, Kind, Outcome, State, Suite, call_here, encode, fault, judge_here
-from optgrade.course import notebooks
+from optgrade.course import given, notebooks
 from optgrade.course.folder import Course, CourseError
 from optgrade.course.lectures import sections
 from optgrade.exercises.definition import Exercise
 from optgrade.exercises.loading import load_exercises
 from optgrade.exercises.suites import build
+from optgrade.exercises.surroundings import as_in_the_notebook
 
 from .mutants import mutants
 
@@ -40,6 +41,12 @@ class Proof:
 
 def prove(course: Course, hw: str, seeds: Sequence[str], *, mutate: bool = False) -> list[Proof]:
     """Try each exercise on its visible cases, and then with the hidden cases of each seed."""
+    given.require_usable(course, hw)
+    with as_in_the_notebook(course, hw):
+        return _prove(course, hw, seeds, mutate)
+
+
+def _prove(course: Course, hw: str, seeds: Sequence[str], mutate: bool) -> list[Proof]:
     source = notebooks.read(course.source(hw))
     exercises = load_exercises(course, list(notebooks.exercise_points(source)))
     cells = notebooks.answers(source)

@@ -1,5 +1,6 @@
 """What a released notebook carries for its self-checks, as text: zlib-compressed JSON, in base 64."""
 
+import hashlib
 import json
 import re
 import zlib
@@ -16,11 +17,15 @@ PACKED_CHECKS = re.compile(r'(?:#.*\n|import optcourse as oc\n+)*oc\.load_checks
 
 @dataclass
 class Packed:
-    """`points` are by exercise, and `setup` has the locked cells that run first. Format 1 has neither."""
+    """`points` are by exercise, and `setup` has the locked cells that run first. Format 1 has neither.
+
+    `files` has a digest of each of the instructor's modules and data files.
+    """
 
     suites: list[Suite]
     points: dict[str, float]
     setup: list[str]
+    files: dict[str, str]
 
     @classmethod
     def read(cls, text: str) -> "Packed":
@@ -33,18 +38,27 @@ class Packed:
         if stored["format"] > _FORMAT:
             raise ValueError("This assignment needs a newer optcourse. Install the one that came with it.")
         suites = [Suite.from_json(suite) for suite in stored["suites"]]
-        return cls(suites, stored.get("points", {}), stored.get("setup", []))
+        return cls(suites, stored.get("points", {}), stored.get("setup", []), stored.get("files", {}))
+
+
+def file_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def pack(
-    suites: Iterable[Suite], points: Mapping[str, float] | None = None, setup: Sequence[str] = ()
+    suites: Iterable[Suite],
+    points: Mapping[str, float] | None = None,
+    setup: Sequence[str] = (),
+    files: Mapping[str, bytes] | None = None,
 ) -> str:
-    stored = {
+    stored: dict[str, object] = {
         "format": _FORMAT,
         "suites": [suite.to_json() for suite in suites],
         "points": dict(points or {}),
         "setup": list(setup),
     }
+    if files:
+        stored["files"] = {name: file_digest(content) for name, content in files.items()}
     return b64encode(zlib.compress(json.dumps(stored).encode(), 9)).decode()
 
 

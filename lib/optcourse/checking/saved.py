@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -91,10 +91,15 @@ def with_setup_first(cells: list[SavedCell], setup: list[str]) -> list[SavedCell
     return [*(SavedCell(0, True, source, {}, count=-1) for source in setup), *rest]
 
 
-def files_beside(path: Path) -> dict[str, bytes]:
-    """What the notebook could open: the files in and below its folder, modules first and notebooks last."""
+def files_beside(path: Path, given: Collection[str] = ()) -> dict[str, bytes]:
+    """What the notebook could open: the files in and below its folder, modules first and notebooks last.
+
+    As in grading, the limits do not apply to those that were `given` with it.
+    """
     folder = path.parent
-    found = [entry for entry in islice(_nearest_first(folder), MAX_ENTRIES) if entry != path]
+    instructors = {folder / name: name for name in given if os.path.isfile(folder / name)}
+    own = (entry for entry in _nearest_first(folder) if entry != path and entry not in instructors)
+    found = list(islice(own, MAX_ENTRIES))
     files: dict[str, bytes] = {}
     room = MAX_FILES_BYTES
     for file in sorted(found, key=lambda file: (file.suffix != ".py", file.suffix == ".ipynb")):
@@ -102,7 +107,7 @@ def files_beside(path: Path) -> dict[str, bytes]:
             if len(files) < MAX_FILES and file.is_file() and file.stat().st_size <= room:
                 files[file.relative_to(folder).as_posix()] = content = file.read_bytes()
                 room -= len(content)
-    return files
+    return {name: file.read_bytes() for file, name in instructors.items()} | files
 
 
 def _nearest_first(folder: Path) -> Iterator[Path]:

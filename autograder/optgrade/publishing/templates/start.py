@@ -41,13 +41,18 @@ def install() -> None:
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", *packages]):
         sys.exit("Setting up failed. Check your connection, and run this again.")
-    link_library()
 
 
 def link_library() -> None:
-    """The link is relative, so it is ASCII. Python on Windows misreads one to a folder such as Zoë."""
+    """The links are relative, so they are ASCII. Python on Windows misreads one to a folder such as Zoë."""
     site_packages = Path(sysconfig.get_path("purelib", "venv", vars={"base": str(VENV)}))
-    (site_packages / "optcourse.pth").write_text(os.path.relpath(HERE / "lib", site_packages) + "\n")
+    links = [os.path.relpath(HERE / name, site_packages) for name in ("lib", "course-files")]
+    (site_packages / "optcourse.pth").write_text("\n".join(links) + "\n")
+
+
+def show_title() -> None:
+    if (title := HERE / "lib" / "title.txt").exists():
+        print("".join(filter(str.isprintable, title.read_text(encoding="utf-8"))), flush=True)
 
 
 def read_options() -> tuple[argparse.Namespace, list[str]]:
@@ -94,6 +99,7 @@ def hand_over(command: list[str]) -> NoReturn:
 
 def main() -> None:
     options, for_lab = read_options()
+    show_title()
     home, program_changed, warned = bring_handouts_in(options.into)
     if options.files_only:
         return
@@ -107,6 +113,7 @@ def main() -> None:
     if not installed.exists() or installed.read_text(encoding="utf-8") != wanted:
         install()
         installed.write_text(wanted, encoding="utf-8")
+    link_library()
 
     os.chdir(HERE)
     hand_over([str(PYTHON), "-m", "jupyterlab", *opening_on("lectures/00-start.ipynb", for_lab)])
