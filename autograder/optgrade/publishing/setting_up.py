@@ -1,17 +1,12 @@
 """Make a course folder from the lectures and assignments that came with the package."""
 
-import shutil
 from pathlib import Path
 
 from optgrade.course.folder import Course, CourseError
 
-_PARTS = (
-    "lectures",
-    "assignments/source",
-    "assignments/exercises",
-    "assignments/nbgrader_config.py",
-    "assignments/course.toml",
-)
+from . import starter
+from .updating.base import Base
+
 _PRIVATE = (
     "secret_seed.txt",
     "gradebook.db*",
@@ -28,18 +23,19 @@ _PRIVATE = (
 
 
 def init(folder: Path) -> Course:
-    here = Path(__file__).parents[1]
-    origin = here / "starter" if (here / "starter").is_dir() else here.parents[1]  # Installed, or a checkout.
     if folder.is_file() or (folder / "lectures").exists() or (folder / "assignments").exists():
         raise CourseError(
             f"{folder} is a file, or already has lectures or assignments. Choose another folder."
         )
-    for part in _PARTS:
-        if (origin / part).is_dir():
-            shutil.copytree(origin / part, folder / part, ignore=shutil.ignore_patterns(".*", "__pycache__"))
-        else:
-            shutil.copyfile(origin / part, folder / part)
+    files = starter.files()
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
     course = Course(folder.resolve() / "assignments")
     (course.root / ".gitignore").write_text("\n".join(_PRIVATE) + "\n")
+    course.files.mkdir(exist_ok=True)
+    base = Base.of_files(files)
+    base.move_on_to(files)
+    base.save(course)
     course.seed()
     return course
