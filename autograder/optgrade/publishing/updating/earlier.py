@@ -1,7 +1,7 @@
 """Work out the base of a course that was made before `init` recorded one.
 
-earlier-starters.json.xz has every starter from commit 3e1449e until then, so it never changes. Its `texts` are all the
-versions of all the files, and each of its `starters`, the oldest first, maps a path to a place in `texts`.
+earlier-starters.json.xz has every starter from commit 3e1449e until then, so it never changes. Its `texts`
+are all the versions of all the files. Its `starters`, the oldest first, map paths to places in `texts`.
 """
 
 import json

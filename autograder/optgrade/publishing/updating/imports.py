@@ -1,4 +1,4 @@
-"""Which files of `exercises` an exercise needs, as its import statements say."""
+"""Which files of `exercises` an exercise needs, as its code says."""
 
 import ast
 from collections.abc import Iterable, Iterator
@@ -43,6 +43,16 @@ def _modules(tree: ast.AST, package: list[str]) -> Iterator[list[str]]:
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            start = package[: len(package) + 1 - node.level] if node.level else []
-            module = [*start, *(node.module.split(".") if node.module else [])]
+            module = _absolute("." * node.level + (node.module or ""), package)
             yield from ([*module, alias.name] for alias in node.names)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module"):
+            match node.args:
+                case [ast.Constant(str(name)), *_]:
+                    yield _absolute(name, package)
+
+
+def _absolute(module: str, package: list[str]) -> list[str]:
+    rest = module.lstrip(".")
+    dots = len(module) - len(rest)
+    start = package[: len(package) + 1 - dots] if dots else []
+    return [*start, *rest.split(".")] if rest else start

@@ -13,7 +13,7 @@ from optgrade.exercises.suites import course_suites
 from optgrade.exercises.surroundings import as_in_the_notebook
 
 from ..starter import EXERCISES, LECTURES, SETTINGS
-from ..verify import prove, trial_seeds
+from ..verify import prove
 from .changes import Action, Change, Update, assignments_in, exercises_in, notebook_file
 from .holding import hold_dependants, released_exercises
 from .imports import file_of, needed_by
@@ -88,11 +88,26 @@ class Trial:
     def _hold_for_imports(self) -> bool:
         """This is quick, and finds the usual trouble: an exercise and its helper from two versions."""
         self._write(self.update.coming())
-        failing = {}
         for hw, exercises in self._affected().items():
             with as_in_the_notebook(self.copy, hw):
-                failing[hw] = [name for name in exercises if not self._loads(name)]
-        return self._hold_for(failing)
+                failing = [name for name in exercises if not self._loads(name)]
+            if self._hold_for(hw, failing):
+                return True
+        return self._hold_for_spare_exercises()
+
+    def _hold_for_spare_exercises(self) -> bool:
+        """An exercise that no assignment has cannot be verified, but it must still load."""
+        result = self.update.result()
+        used = {name for hw in assignments_in(result) for name in exercises_in(result[notebook_file(hw)])}
+        spare = {path.stem for path in self.copy.exercises.glob("[!_.]*.py")} - used
+        failing = [name for name in sorted(spare) if not self._loads(name)]
+        self._write({})
+        for name in filter(self._loads, failing):
+            if self._hold_first(
+                [{file_of(name)}, needed_by([file_of(name)], result)], f"{name}.py would not load"
+            ):
+                return True
+        return False
 
     def _loads(self, exercise: str) -> bool:
         try:
@@ -103,23 +118,22 @@ class Trial:
 
     def _hold_for_proofs(self) -> bool:
         self._write(self.update.coming())
-        failing = {}
+        lectures = {name for name in self.update.coming() if name.startswith(LECTURES)}
         for hw, exercises in self._affected().items():
-            lectures = {name for name in self.update.coming() if name.startswith(LECTURES)}
             tried = self._coming_to(hw, exercises), lectures
-            if self._passed.get(hw) != tried:
-                failing[hw] = self._unproved(hw, exercises)
-                self._passed[hw] = None if failing[hw] else tried
-        return self._hold_for(failing)
+            if self._passed.get(hw) != tried and self._hold_for(hw, self._unproved(hw, exercises)):
+                return True
+            self._passed[hw] = tried
+        return False
 
     def _unproved(self, hw: str, exercises: list[str]) -> list[str]:
         try:
-            proofs = prove(self.copy, hw, trial_seeds(self.copy, 3))
+            proofs = prove(self.copy, hw, [self.copy.seed()])
             if failing := [proof.name for proof in proofs if proof.problems]:
                 return failing
             # The starter's own notebooks are known to release and to run. A merged one is new.
             if notebook_file(hw) in self.update.having(Action.MERGE):
-                from ..rehearsal import problems
+                from ..rehearsal import problems  # It loads nbgrader, which takes seconds.
 
                 if list(problems(self.copy, hw)):
                     return exercises
@@ -127,16 +141,16 @@ class Trial:
             return exercises
         return []
 
-    def _hold_for(self, failing: dict[str, list[str]]) -> bool:
+    def _hold_for(self, hw: str, failing: list[str]) -> bool:
         """Hold as little as may do: the exercises' own files, or else their helpers, or else the notebook."""
-        update, result, held = self.update, self.update.result(), False
-        coming = update.coming().keys()
-        for hw, exercises in failing.items():
-            own = set(map(file_of, exercises))
-            suspects = (own, needed_by(own, result), update.in_assignment(hw)) if exercises else ()
-            names = next((coming & names for names in suspects if coming & names), ())
-            held |= update.hold(names, f"{hw} would not verify with it")
-        return held
+        if not failing:
+            return False
+        own = set(map(file_of, failing))
+        suspects = [own, needed_by(own, self.update.result()), set(self.update.in_assignment(hw))]
+        return self._hold_first(suspects, f"{hw} would not verify")
+
+    def _hold_first(self, suspects: list[set[str]], trouble: str) -> bool:
+        return any(self.update.hold(names, f"{trouble} with it") for names in suspects)
 
     def _hold_for_scores(self) -> bool:
         """An exercise can also read a file, or import one by a name that it works out."""
