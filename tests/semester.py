@@ -21,7 +21,8 @@ from optgrade.course import notebooks
 from optgrade.grading import grader, workers
 from optgrade.publishing.demo import filled, solutions
 
-FIRST = ["Ada", "Bo", "Cy", "Di", "Eve", "Finn", "Gus", "Hana", "Ivo", "Jo", "Kai", "Lena", "Mo", "Nia", "Omar", "Pia", "Quinn", "Rui", "Tove", "Zoë"]
+FIRST = ["Ada", "Bo", "Cy", "Di", "Eve", "Finn", "Gus", "Hana", "Ivo", "Jo"]
+FIRST += ["Kai", "Lena", "Mo", "Nia", "Omar", "Pia", "Quinn", "Rui", "Tove", "Zoë"]
 SYLLABLES = ["ka", "lo", "mi", "ne", "su", "ta", "ri", "po", "vu", "ze"]
 LAST = ["".join(parts).title() for parts in itertools.product(SYLLABLES, repeat=3)]
 # The students to whom something happens, by their place in the class.
