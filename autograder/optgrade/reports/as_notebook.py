@@ -8,6 +8,8 @@ from optgrade.course import notebooks
 from .excerpts import body_of
 
 _FORMULA = re.compile(r'<math alttext="([^"]*)"([^>]*)>.*?</math>', re.DOTALL)
+# Without one, JupyterLab would first ask which kernel to start.
+_KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 _PREFORMATTED = re.compile(r"<pre\b.*?</pre>", re.DOTALL)
 
 
@@ -17,7 +19,7 @@ def as_notebook(page: str) -> bytes:
     body = _FORMULA.sub(_as_latex, body.replace("$", "&#36;"))
     text = re.sub(r"\n\s*\n", "\n", f"<div>\n{body}\n</div>")
     cell = notebooks.new_cell("markdown", "feedback", text)
-    return notebooks.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
+    return notebooks.dumps({"cells": [cell], "metadata": _KERNEL, "nbformat": 4, "nbformat_minor": 5})
 
 
 def _as_latex(formula: re.Match[str]) -> str:

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 import optcourse as oc
-from browser import chromium
+from browser import chromium, jupyterlab
 from classroom import ACCEPTS_NAN, RIGHT, WRITTEN
+from optgrade.reports.as_notebook import as_notebook
 
 pytestmark = pytest.mark.slow
 
@@ -88,3 +89,21 @@ def test_on_a_phone_each_page_fits_and_a_name_opens_its_feedback_from_no_other_f
         page.goto((room.root / "feedback/ada/hw2/hw2.html").as_uri())
         page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
         assert page.evaluate(width) == 390
+
+
+def test_in_jupyterlab_the_reports_links_work_and_canvass_notebook_shows_the_whole_page(room):
+    (room.folder / "returned.ipynb").write_bytes(as_notebook(room.feedback("ada")))
+    with jupyterlab(room.folder, height=2400) as lab:
+        lab.open("returned.ipynb")
+        shown = lab.page.locator(".jp-RenderedMarkdown")
+        shown.locator("blockquote mjx-mfrac").wait_for()
+        text = shown.inner_text()
+        assert "feedback for ada" in text and "Leaving the domain" in text and "<script>" in text
+        assert not re.search(r"</?(p|div|td|pre)>|&#", text) and lab.page.evaluate("window.ran") is None
+        assert shown.locator("img").evaluate("image => image.naturalWidth") > 0
+
+        lab.command("docmanager:open", path="assignments/reports/hw2.html")
+        report = lab.page.frame_locator(".jp-HTMLViewer iframe")
+        for link, heading in (("bo", "hw2: feedback for bo"), ("Back to the class", "hw2: class report")):
+            report.get_by_role("link", name=link, exact=True).click(timeout=15_000)
+            report.get_by_role("heading", name=heading).wait_for(timeout=15_000)
