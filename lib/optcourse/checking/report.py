@@ -1,11 +1,12 @@
 """What a student is told about one exercise, as data, as text and as HTML."""
 
+import json
 import re
 from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
-from functools import cached_property
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -94,6 +95,14 @@ class Pointer:
     advice: str
 
 
+@lru_cache(maxsize=256)
+def _picture(sketches: str) -> bytes | None:
+    """Drawing is slow, and students who make the same mistake get the same picture."""
+    from .picture import compare
+
+    return compare(*json.loads(sketches))
+
+
 @dataclass
 class Example:
     """A failing call. `sketches` holds the expected picture and then the student's, as plain lists."""
@@ -107,15 +116,7 @@ class Example:
     sketches: list[dict[str, Any]] = field(default_factory=list)
 
     def draw(self) -> bytes | None:
-        return self._png
-
-    @cached_property
-    def _png(self) -> bytes | None:
-        if not self.sketches:
-            return None
-        from .picture import compare
-
-        return compare(*self.sketches)
+        return _picture(json.dumps(self.sketches)) if self.sketches else None
 
     def rows(self) -> list[tuple[str, str]]:
         labels = ("For", "Expected", "Got", "Where", "It printed")
