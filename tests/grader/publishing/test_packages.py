@@ -87,6 +87,7 @@ def test_the_demo_runs_when_installed_outside_the_checkout(tmp_path, origin):
         run(BIN / "uv", "build", cwd=project)
         (source,) = project.glob("dist/*.whl")
         assert not [name for name in zipfile.ZipFile(source).namelist() if "seed" in name]
+        assert "optgrade/publishing/templates/earlier-starters.json.xz" in zipfile.ZipFile(source).namelist()
     else:
         who = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
         for step in (["init"], ["add", "."], [*who, "commit", "-m", "Add the project"]):
