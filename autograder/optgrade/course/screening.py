@@ -43,12 +43,13 @@ def require_no_secret(
     """`files` come from `folder`, and must not hold the solutions of these assignments."""
     if not files:
         return
-    seed = course.seed().encode()
-    solutions = {
-        f"the solution of {cell}, in {hw}": solution
-        for hw in assignments
-        for cell, solution in solutions_of(course, hw).items()
-    }
+    # A co-instructor's clone has no seed, and can still make a handout.
+    seed = course.seed().encode() if (course.root / "secret_seed.txt").exists() else b""
+    solutions = {}
+    for hw in assignments:
+        with suppress(CourseError):  # One damaged draft must not stop the rest of the course.
+            for cell, solution in solutions_of(course, hw).items():
+                solutions[f"the solution of {cell}, in {hw}"] = solution
     for name, content in _with_what_zips_hold(files):
         if secret := _secret_in(course, name, content, seed, solutions):
             raise CourseError(
@@ -67,7 +68,7 @@ def _with_what_zips_hold(files: Mapping[str, bytes]) -> Iterator[tuple[str, byte
 
 
 def _secret_in(course: Course, name: str, content: bytes, seed: bytes, solutions: dict[str, str]) -> str:
-    if seed in content:
+    if seed and seed in content:
         return "the secret seed"
     for sign, secret in _SIGNS.items():
         if sign in content:

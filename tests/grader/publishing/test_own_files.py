@@ -85,6 +85,12 @@ def test_a_secret_stops_the_handout(small, tmp_path, folder, name, content, caus
     assert not (tmp_path / "handout.zip").exists()
 
 
+def test_a_handout_needs_no_seed_and_no_readable_draft(small, tmp_path):
+    (small.root / "secret_seed.txt").unlink()
+    write_files(small.root, {".released/a.ipynb": b"{}", "source/b/b.ipynb": b"<<<<<<<"})
+    assert handout.write(small, [], tmp_path / "handout.zip") == []
+
+
 def test_a_students_notebook_among_the_lectures_stops_the_handout(small, tmp_path):
     work = b'{"cells": ["oc.load_checks(...)"]}'
     write_files(tmp_path, {"lectures/example.ipynb": work, "assignments/submitted/ada/a/a.ipynb": work})

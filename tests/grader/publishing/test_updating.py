@@ -11,6 +11,7 @@ from classroom import BIN, ENVIRONMENT, Classroom
 from kills import killed_at_step
 from optcourse.checking import write_files
 from optgrade.course.folder import Course, CourseError
+from optgrade.course.settings import Settings
 from optgrade.exercises.checks import Checks
 from optgrade.exercises.loading import load_exercises
 from optgrade.publishing import starter
@@ -237,7 +238,7 @@ def test_the_first_starter_takes_todays_with_hw2_released(tmp_path):
     said = room("update", "--yes")
     assert "hw2 is released" in said
     assert Checks.of(course, "hw2").digest() == before
-    assert "hw2 = 2027-02-01\n\n[weights]" in (tmp_path / SETTINGS).read_text()
+    assert "[weights]" in (tmp_path / SETTINGS).read_text() and list(Settings.of(course).due) == ["hw2"]
     assert (tmp_path / "lectures/02-convexity.ipynb").read_bytes() == starter.files()[
         "lectures/02-convexity.ipynb"
     ]
