@@ -231,12 +231,19 @@ def test_the_first_starter_takes_todays_with_hw2_released(tmp_path):
     course.seed()
     for hw in ("hw1", "hw4", "hw5"):  # hw3 shares a helper with hw2, and the others would only take time.
         shutil.rmtree(course.root / "source" / hw)
-    write_files(course.root, {".released/hw2.ipynb": first[notebook_file("hw2")]})
+    short = json.loads(first[notebook_file("hw2")])
+    short["cells"] = [
+        cell for cell in short["cells"] if cell["id"] == "checks" or "exact_quadratic" in cell["id"]
+    ]
+    write_files(
+        course.root,
+        dict.fromkeys([".released/hw2.ipynb", "source/hw2/hw2.ipynb"], json.dumps(short).encode()),
+    )
     (tmp_path / SETTINGS).write_bytes(first[SETTINGS] + b"hw2 = 2027-02-01\n")
     before = Checks.of(course, "hw2").digest()
 
     said = room("update", "--yes")
-    assert "hw2 is released" in said
+    assert "hw2 is released" in said and "hw3 would not verify" in said
     assert Checks.of(course, "hw2").digest() == before
     assert "[weights]" in (tmp_path / SETTINGS).read_text() and list(Settings.of(course).due) == ["hw2"]
     assert (tmp_path / "lectures/02-convexity.ipynb").read_bytes() == starter.files()[
