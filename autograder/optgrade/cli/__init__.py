@@ -6,7 +6,7 @@ import typer
 
 from optgrade.course.folder import CourseError
 
-from . import grading, publishing, reporting, starting
+from . import grading, marking, publishing, reporting, starting
 
 app = typer.Typer(
     help="A course on optimization for machine learning. Run these anywhere inside a course folder.",
@@ -14,7 +14,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for group in (starting, publishing, grading, reporting):
+for group in (starting, publishing, grading, marking, reporting):
     app.registered_commands += group.commands.registered_commands
 
 

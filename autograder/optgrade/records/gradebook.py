@@ -99,6 +99,11 @@ class Book:
         row = self.database.find("optcourse_basis", {"assignment": self.hw, "student": student})
         return stored.from_json(Basis, row["basis"]) if row else None
 
+    def students_with_basis(self) -> list[str]:
+        """They include those whose result was withdrawn."""
+        query = "SELECT student FROM optcourse_basis WHERE assignment = ? ORDER BY student"
+        return [student for (student,) in self.database.execute(query, [self.hw])]
+
     def _rows(self, table: str, entry: Entry, ids: dict[str, str]) -> dict[str, sqlite3.Row]:
         query = f"SELECT * FROM {table} WHERE notebook_id = ? AND cell_id IN ({', '.join('?' * len(ids))})"
         rows = {
@@ -156,7 +161,7 @@ class Book:
         key = {"assignment": self.hw, "student": student}
         self.database.put("optcourse_basis", dict(key), basis=stored.to_json(basis))
 
-    def _observed_basis(self, student: str) -> Basis | None:
+    def observed_basis(self, student: str) -> Basis | None:
         """The basis, with what people have entered since. A withdrawn result's marks are only history."""
         basis, entry = self.basis(student), self.entries(student).get(student)
         if entry is None:
@@ -178,7 +183,7 @@ class Book:
             scores[f"test_{exercise}"] = report.points(points[f"test_{exercise}"])
 
         with self.database.transaction():
-            basis = self._observed_basis(student) or Basis()
+            basis = self.observed_basis(student) or Basis()
             if predecessor:
                 self._inherit(basis, predecessor)
             basis.added_student |= self._add_student(student, name)
@@ -202,10 +207,11 @@ class Book:
             self.save_basis(student, basis)
 
     def _inherit(self, basis: Basis, predecessor: str) -> None:
-        for cell, earlier in (self._observed_basis(predecessor) or Basis()).cells.items():
+        for cell, earlier in (self.observed_basis(predecessor) or Basis()).cells.items():
             history = basis.cells.setdefault(cell, CellHistory())
             history.given = earlier.given | history.given
             history.accepted = earlier.accepted | history.accepted
+            history.links = earlier.links | history.links
 
     def _add_student(self, student: str, name: str) -> bool:
         """Say whether they are new. A name that is there stays: it may have been edited in Formgrader."""
@@ -238,6 +244,11 @@ class Book:
             key = {"cell_id": comment, "notebook_id": entry.notebook_row}
             self.database.put("comment", dict(key), manual_comment=by_hand.comment)
 
+    def enter(self, entry: Entry, cell: str, by_hand: ByHand) -> None:
+        """Do as a person does who types a mark into Formgrader, or deletes one."""
+        auto = self.shown(entry)[cell].auto
+        self._show(entry, cell, by_hand, auto, flagged=auto is None and by_hand.manual is None)
+
     def resolve(self, entry: Entry) -> None:
         """Do as Formgrader's Resolve button does, on every cell that has a score."""
         with self.database:
@@ -251,7 +262,7 @@ class Book:
         """Take a result out of nbgrader's tables. Its marks are kept, and come back if its content does."""
         execute = self.database.execute
         with self.database.transaction():
-            basis = self._observed_basis(entry.student) or Basis()
+            basis = self.observed_basis(entry.student) or Basis()
             self.save_basis(entry.student, basis)
             execute("DELETE FROM grade WHERE notebook_id = ?", [entry.notebook_row])
             execute("DELETE FROM comment WHERE notebook_id = ?", [entry.notebook_row])

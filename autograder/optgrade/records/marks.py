@@ -69,6 +69,23 @@ class ByHand:
 
 
 @dataclass
+class Link:
+    """Ties one content of a student's cell to an `answer` on the marking pages.
+
+    `points`, `comment` and `at` are of the verdict that was last written, so anything else in the gradebook
+    was entered in Formgrader. `overruled` is a verdict that the instructor set aside for Formgrader's mark.
+    It `follows` an earlier answer whose mark the instructor passed on to this one.
+    """
+
+    answer: str
+    points: float | None = None
+    comment: str = ""
+    at: int = 0
+    overruled: float | None = None
+    follows: str = ""
+
+
+@dataclass
 class CellHistory:
     """All that people have entered for one student's cell, by the content that each entry was `given` to.
 
@@ -82,6 +99,15 @@ class CellHistory:
     carried: ByHand | None = None
     doubted: bool = False
     accepted: dict[str, float] = field(default_factory=dict)
+    links: dict[str, Link] = field(default_factory=dict)
+
+    @property
+    def shown(self) -> ByHand:
+        return self.carried or self.given.get(self.content, ByHand())
+
+    @property
+    def is_marked(self) -> bool:
+        return not self.carried and self.shown.manual is not None
 
     def observe(self, shown: ByHand, auto: float | None, flagged: bool) -> None:
         """Take in what people have done in the gradebook since the cell was graded."""
@@ -101,6 +127,8 @@ class CellHistory:
             self.given[content] = self.given.pop(self.content)
         if self.content in self.accepted:
             self.accepted[content] = self.accepted.pop(self.content)
+        if self.content in self.links:
+            self.links[content] = self.links.pop(self.content)
         self.content = content
 
     def move_to(self, content: str, shown: ByHand, auto: float | None, doubted: bool) -> ByHand:
