@@ -8,7 +8,7 @@ import typer
 
 from optgrade.course.folder import CourseError
 
-from . import grading, people, publishing, reporting, starting, term
+from . import grading, marking, people, publishing, reporting, starting, term
 
 app = typer.Typer(
     help="A course on optimization for machine learning. Run these anywhere inside a course folder.",
@@ -16,7 +16,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for group in (starting, publishing, people, grading, reporting, term):
+for group in (starting, publishing, people, grading, marking, reporting, term):
     app.registered_commands += group.commands.registered_commands
 
 

@@ -136,12 +136,11 @@ def _outputs_of(known: KnownMistake, suite: Suite) -> Mistake:
     return Mistake(known.function.__name__, known.hint, known.lecture, known.section, wrong)
 
 
-def course_suites(course: Course, names: Sequence[str], hw: str | None = None) -> list[Suite]:
+def course_suites(course: Course, names: Sequence[str], hw: str) -> list[Suite]:
     """Return the suites that this course grades with, building them only after a change.
 
-    They are built with the files of `hw`, which is by default an assignment that has these exercises.
+    They are built with the files of `hw`.
     """
-    hw = hw or _assignment_with(course, names)
     files = [path for path in sorted(course.exercises.rglob("*")) if path.is_file() and path.suffix != ".pyc"]
     parts: list[str | bytes] = [
         software(),
@@ -163,17 +162,6 @@ def course_suites(course: Course, names: Sequence[str], hw: str | None = None) -
             stale.unlink(missing_ok=True)
         write_whole(path, json.dumps([suite.to_json() for suite in suites]).encode(), mode=0o600)
     return [Suite.from_json(data) for data in json.loads(path.read_bytes())]
-
-
-def _assignment_with(course: Course, names: Sequence[str]) -> str:
-    for place in (course.as_released, course.source):
-        for hw in course.assignments():
-            notebook = notebooks.read(place(hw)) if place(hw).exists() else None
-            if not notebook or not notebooks.has_checks(notebook):
-                continue
-            if list(notebooks.exercise_points(notebook)) == list(names):
-                return hw
-    raise CourseError(f"No assignment has just the exercises {', '.join(names)}.")
 
 
 def _states(folder: Path, entries: list[Entry]) -> Iterator[str | bytes]:

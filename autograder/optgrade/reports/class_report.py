@@ -62,7 +62,9 @@ def _distributions(
 def write(course: Course, hw: str, results: list[Result]) -> Path:
     source = notebooks.read(course.source(hw))
     names = list(notebooks.exercise_points(notebooks.read(course.released(hw))))
-    likeness = Likeness(source, {name for suite in course_suites(course, names) for name in suite.forbidden})
+    likeness = Likeness(
+        source, {name for suite in course_suites(course, names, hw) for name in suite.forbidden}
+    )
     # A group's work is each member's result, but counts once here.
     readable = list({result.submission.student: result for result in results if result.reports}.values())
     mistakes: dict[tuple[str, str], list[Hint]] = defaultdict(list)
