@@ -56,7 +56,7 @@ def roster(
         say(f"{name} keeps the groups that it was handed in by. To change those too, add --for {name}.")
     for member in active:
         if member.excused_on_canvas:
-            say(f"{member.label} is excused from {', '.join(member.excused_on_canvas)}, as Canvas says.")
+            say(f"Canvas has {member.label} excused from {', '.join(member.excused_on_canvas)}.")
 
 
 @commands.command()

@@ -2,29 +2,20 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option, Typer
 
 from optgrade.course.folder import Course, CourseError
 
 from .arguments import Assignment, Output
-from .terminal import near, say, some
-
-if TYPE_CHECKING:
-    from optgrade.records.results import Result
-    from optgrade.reports.feedback import Pages
+from .terminal import near, say
 
 commands = Typer()
 
 Target = StrEnum("Target", "csv canvas moodle")
 Platform = StrEnum("Platform", "canvas moodle")
 Unscored = StrEnum("Unscored", "missing unreadable pending")
-
-_UPLOAD = {
-    "canvas": "On the assignment's page in Canvas, choose Re-Upload Submissions.",
-    "moodle": "In Moodle's table of submissions, choose Upload multiple feedback files in a zip.",
-}
 
 
 @commands.command()
@@ -43,7 +34,7 @@ def feedback(
 
 
 def write_pages(course: Course, hw: str, to: str | None = None, output: Path | None = None) -> None:
-    from optgrade.records.outcomes import by_person, with_shared_rulings
+    from optgrade.records.outcomes import as_their_people_have_them, by_person
     from optgrade.records.results import class_results
     from optgrade.records.sent import Sent, note_sent
     from optgrade.reports import class_report
@@ -52,11 +43,8 @@ def write_pages(course: Course, hw: str, to: str | None = None, output: Path | N
     course.released(hw)
     results = class_results(course, hw)
     people = by_person(course, hw, results)
-    graded = [
-        r
-        for r in with_shared_rulings(results, people)
-        if r.standing.marks and r.submission.autograded.exists()
-    ]
+    results = as_their_people_have_them(results, people)
+    graded = [result for result in results if result.standing.marks and result.submission.autograded.exists()]
     if not graded:
         raise CourseError(f"Nothing is graded yet. Run `optcourse grade {hw}` first.")
     pages = Pages(course, hw)
@@ -65,52 +53,10 @@ def write_pages(course: Course, hw: str, to: str | None = None, output: Path | N
     say(f"Feedback for {len(graded)} students: {near(course.root / 'feedback')}/STUDENT/{hw}/{hw}.html")
     say(f"Class report: {near(class_report.write(course, hw, people))}")
     if to and output:
-        _write_zip(to, output, pages, graded, people)
+        from .returning import write_zip
+
+        write_zip(to, output, pages, graded, people)
     note_sent(course, hw, Sent.FEEDBACK, people)
-
-
-def _write_zip(to: str, output: Path, pages: "Pages", graded: "list[Result]", people: "list[Result]") -> None:
-    from optgrade.course.packing import writing_zip
-    from optgrade.platforms.returning import for_canvas, for_moodle
-    from optgrade.records.results import Status
-    from optgrade.reports.as_notebook import as_notebook
-    from optgrade.reports.feedback import path
-
-    counting = {person.submission.student for person in people}
-    current = {r.submission.student: r for r in graded if r.submission.student in counting and not r.outdated}
-    if to == Platform.canvas:
-        addresses = for_canvas(pages.hw, list(current.values()))
-    else:
-        addresses = for_moodle(pages.course, pages.hw, people, set(current))
-    if not addresses.files:
-        raise CourseError(
-            f"No page can go to {to.capitalize()}: none of the work that is graded has its numbers there. "
-            + (
-                f"Run `optcourse roster FILE --for {pages.hw}` on the worksheet."
-                if to == Platform.moodle
-                else ""
-            )
-        )
-
-    with writing_zip(output) as archive:
-        for name, result in addresses.files.items():
-            shared = current[result.submission.student]
-            is_shared = result.ruling == shared.ruling
-            page = path(shared).read_text(encoding="utf-8") if is_shared else pages.page(result)
-            archive.writestr(
-                name, as_notebook(page) if name.endswith(".ipynb") else page.encode(errors="replace")
-            )
-    say(f"Wrote {output}, with {len(addresses.files)} pages. {_UPLOAD[to]}")
-    notes = addresses.notes
-    if pending := [r.standing.name for r in addresses.files.values() if r.status == Status.PENDING]:
-        notes.append(f"These pages say that the score is not final: {some(pending)}.")
-    if outdated := [result.standing.name for result in graded if result.outdated]:
-        notes.append(f"Left out until you run `optcourse grade {pages.hw}`: {some(outdated)}.")
-    for result in addresses.rest:
-        notes.append(
-            f"{to.capitalize()} cannot match {result.standing.name}. Send {near(path(result))} yourself."
-        )
-    say(*notes, style="yellow")
 
 
 @commands.command()

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from optgrade.course.folder import CourseError
 from optgrade.records.enrolment import Member, Worksheet
-from optgrade.records.names import letters
+from optgrade.records.names import id_key, letters
 from optgrade.submissions.versions import Route
 
 from . import rosters
+from .folders import spelled
 from .rosters import Roster, RosterRow
 from .sheet import Row, Sheet, plain
 
@@ -38,7 +39,7 @@ def read_class(path: Path, assignments: list[str]) -> ClassFile:
     if len(sheet.rows) > MAX_STUDENTS:
         raise CourseError(f"{path} has more than {MAX_STUDENTS:,} rows.")
     if _is_moodles(sheet.header, sheet.rows):
-        found = _from_moodle(path.name, rosters.moodle(path, "", None))
+        found = _from_moodle(path.name, rosters.moodle(path, "", None), assignments)
     elif _is_canvass(sheet):
         found = _from_canvas(path.name, sheet, assignments)
     else:
@@ -54,6 +55,11 @@ def person_in(row: RosterRow, route: Route | None) -> Member:
     aliases = list(dict.fromkeys(filter(None, map(rosters.whole_id, row.aliases))))
     groups = [group.strip() for group in row.groups if letters(group)]
     person = Member("", " ".join(row.name.split()), aliases=aliases, groups=groups)
+    for column, text in row.ids.items():
+        key = id_key(rosters.whole_id(text))
+        may_only_count_rows = key.isdigit() and len(key) < 4
+        if key and "@" not in key and not may_only_count_rows and not (route and column == "id"):
+            person.ids[column] = key
     if route == Route.CANVAS:
         person.canvas_id = row.id
     elif route == Route.MOODLE:
@@ -103,7 +109,7 @@ def _from_canvas(name: str, sheet: Sheet, assignments: list[str]) -> ClassFile:
     return ClassFile(name, "Canvas's gradebook", people, rosters.has_groups(sheet), columns)
 
 
-def _from_moodle(name: str, roster: Roster) -> ClassFile:
+def _from_moodle(name: str, roster: Roster, assignments: list[str]) -> ClassFile:
     sheet, rows = roster.sheet, roster.students
     people = [person_in(row, Route.MOODLE) for row in rows]
     found = ClassFile(name, "a Moodle worksheet", people, any(row.groups for row in rows))
@@ -115,5 +121,8 @@ def _from_moodle(name: str, roster: Roster) -> ClassFile:
         titles = [_title(sheet, k) for k in (identifier, full_name, roster.column)]
         titles.append(_title(sheet, modified) if modified else "Last modified (grade)")
         prefix = re.split(r"\d", rows[0].cells[identifier])[0]
-        found.worksheet = Worksheet(name, "", titles, prefix, roster.maximum, {})
+        named_after = [
+            hw for hw in assignments if re.search(rf"(?<![a-z]){spelled(hw)}(?!\d)", name.casefold())
+        ]
+        found.worksheet = Worksheet(name, "", titles, prefix, roster.maximum, {}, named_after)
     return found

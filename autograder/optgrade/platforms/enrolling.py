@@ -1,19 +1,21 @@
 """Bring the roster up to date from a file: who has joined, who has dropped, and who is in which group."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
 from optgrade.course.archive import safe_name
 from optgrade.course.folder import Course, CourseError
-from optgrade.records.directory import Directory, Index, all_spellings, is_called
+from optgrade.records.decisions import Decision, Decisions, Verdict
+from optgrade.records.directory import Directory, Index, all_spellings
 from optgrade.records.enrolment import Enrolment, Member
-from optgrade.records.names import id_key, letters, unaccented, words
+from optgrade.records.names import id_key, letters
 from optgrade.submissions.ledger import Ledger
 from optgrade.submissions.versions import Origin
 
 from .class_files import ClassFile
+from .recognising import nothing_differs, recognise
 
 _MOST_DROPS_UNASKED = 3
 
@@ -46,9 +48,13 @@ def enrol(
     handed_in = [name for name in course.assignments() if Ledger(course, name).histories]
     earlier_groups = {member.student: member.groups for member in enrolment.members}
     members = _update(changes, people, known)
-    _give_folders(course, enrolment)
     if file.has_groups:
         _set_groups(changes, zip(members, people), hw)
+    _give_folders(course, enrolment)
+    for member, person in zip(members, people):
+        if person.canvas_id:
+            _follow_canvass_excuses(course, member, person.excused_on_canvas)
+    if file.has_groups:
         _keep_groups_of(changes, [name for name in handed_in if name != hw], earlier_groups, course)
     if file.canvas_columns:
         enrolment.canvas_columns = file.canvas_columns
@@ -57,9 +63,6 @@ def enrol(
         enrolment.worksheets.append(replace(file.worksheet, hw=hw, numbers=numbers))
     enrolment.save(course)
     return changes
-
-
-# Who is who.
 
 
 def _each_once(file: ClassFile) -> list[Member]:
@@ -81,71 +84,6 @@ def _each_once(file: ClassFile) -> list[Member]:
     return list(people.values())
 
 
-def _addresses(person: Member) -> set[str]:
-    return {id_key(alias) for alias in person.aliases if "@" in alias}
-
-
-def _share_a_word(one: Member, other: Member) -> bool:
-    ours, theirs = ({word for name in m.names for word in words(unaccented(name))} for m in (one, other))
-    return bool(ours & theirs) or not (ours and theirs)
-
-
-def _could_be(person: Member, member: Member) -> bool:
-    return not (person.canvas_id and member.canvas_id) or person.canvas_id == member.canvas_id
-
-
-def _has_no_other_address(person: Member, member: Member) -> bool:
-    """At one institution, another address is another person."""
-    ours, theirs = _addresses(person), _addresses(member)
-    domains = [{address.partition("@")[2] for address in addresses} for addresses in (ours, theirs)]
-    return bool(ours & theirs) or not domains[0] & domains[1]
-
-
-def _has_the_same_name(person: Member, member: Member) -> bool:
-    fits = any(is_called(member, name) for name in person.names) or any(
-        is_called(person, n) for n in member.names
-    )
-    return fits or not person.names
-
-
-def _numbers(person: Member) -> list[str]:
-    return [key for key in map(id_key, person.aliases) if key.isdigit()]
-
-
-def _logins(person: Member) -> list[str]:
-    return [key for key in map(id_key, person.aliases) if not key.isdigit()]
-
-
-# Ways of knowing a person, the surest first, each with what must hold too. A number may only count the rows.
-_EVIDENCE: list[tuple[Callable[[Member], Iterable[str]], Callable[[Member, Member], bool]]] = [
-    (lambda person: [person.canvas_id], _could_be),
-    (_addresses, _could_be),
-    (lambda person: person.moodle_numbers, _share_a_word),
-    (_logins, lambda one, other: _share_a_word(one, other) and _has_no_other_address(one, other)),
-    (_numbers, _has_the_same_name),
-    (lambda person: [letters(person.name)], _has_no_other_address),
-    (lambda person: all_spellings(*person.names), _has_no_other_address),
-]
-
-
-def recognise(people: list[Member], members: list[Member]) -> list[Member | None]:
-    """Return the member that each row is, where each of the two fits the other alone."""
-    found: list[Member | None] = [None] * len(people)
-    for keys_of, agrees in _EVIDENCE:
-        taken = {member.student for member in found if member}
-        index = Index((member for member in members if member.student not in taken), keys_of)
-        fitting = {
-            k: [m for m in index.having(*keys_of(person)) if _could_be(person, m) and agrees(person, m)]
-            for k, person in enumerate(people)
-            if found[k] is None
-        }
-        claims = Counter(member.student for candidates in fitting.values() for member in candidates)
-        for k, candidates in fitting.items():
-            if len(candidates) == 1 and claims[candidates[0].student] == 1:
-                found[k] = candidates[0]
-    return found
-
-
 def _require_no_mix_up(
     file: ClassFile, people: list[Member], known: list[Member | None], enrolment: Enrolment
 ) -> None:
@@ -153,7 +91,7 @@ def _require_no_mix_up(
     left = Index((m for m in enrolment.members if m.student not in taken), lambda m: all_spellings(*m.names))
     for person in (person for person, member in zip(people, known) if member is None):
         named = left.having(*all_spellings(person.name))
-        if namesakes := [m for m in named if _could_be(person, m) and _has_no_other_address(person, m)]:
+        if namesakes := [m for m in named if nothing_differs(person, m)]:
             raise CourseError(
                 f"{file.name} does not show which row is whose: {person.name!r} could be "
                 f"{' or '.join(member.label for member in namesakes)}, or someone new. "
@@ -168,9 +106,6 @@ def _require_the_same_class(file: ClassFile, dropped: list[Member], enrolment: E
             f"{file.name} lacks {len(dropped)} of the {size} students on the roster, so nothing was changed. "
             "If it is part of the class, add --add. If they have all dropped, add --force."
         )
-
-
-# What changes.
 
 
 def _update(changes: Changes, people: list[Member], known: list[Member | None]) -> list[Member]:
@@ -192,8 +127,7 @@ def _update(changes: Changes, people: list[Member], known: list[Member | None]) 
         if person.name and person.name != member.name:
             member.former_names = [name for name in member.names if name != person.name]
             member.name = person.name
-        if person.canvas_id:
-            member.canvas_id, member.excused_on_canvas = person.canvas_id, person.excused_on_canvas
+        member.canvas_id, member.ids = person.canvas_id or member.canvas_id, member.ids | person.ids
         member.aliases = [*person.aliases, *member.aliases]
         member.moodle_numbers = list(dict.fromkeys([*member.moodle_numbers, *person.moodle_numbers]))
         members.append(member)
@@ -211,11 +145,9 @@ def _give_folders(course: Course, enrolment: Enrolment) -> None:
         choices = Ledger(course, hw).choices()
         for folder in sorted({*choices, *course.students("submitted", hw)}):
             origin = choices[folder].named_origin if folder in choices else Origin()
-            if (
-                folder.casefold() not in taken
-                and len(owners := directory.owners(folder, origin).members) == 1
-            ):
-                theirs[owners[0].student].append(folder)
+            owners = directory.owners(folder, origin)
+            if owners.members and not (owners.group or owners.may_be_anyones or folder.casefold() in taken):
+                theirs[owners.members[0].student].append(folder)
             taken.add(folder.casefold())
 
     for no_folder, member in newcomers.items():
@@ -235,6 +167,18 @@ def _folder_name(member: Member) -> str:
         return f"{member.name}_{member.moodle_numbers[0]}"
     logins = [alias for alias in member.aliases if "@" not in alias and not alias.isdigit()]
     return logins[0] if logins else "_".join(filter(None, [member.name, *member.aliases[:1]]))
+
+
+def _follow_canvass_excuses(course: Course, member: Member, excused: list[str]) -> None:
+    """A change in Canvas is a decision like any other, so a later one here takes precedence."""
+    for hw in sorted(set(excused) ^ set(member.excused_on_canvas)):
+        decisions = Decisions(course, hw)
+        ruling = decisions.ruling(member.student)
+        if hw in excused and not (ruling and ruling.verdict == Verdict.EXCUSED):
+            decisions.add([Decision(hw, member.student, Verdict.EXCUSED, on_canvas=True)])
+        elif hw not in excused and ruling and ruling.on_canvas:
+            decisions.add([Decision(hw, member.student, Verdict.AS_GRADED, on_canvas=True)])
+    member.excused_on_canvas = excused
 
 
 def _set_groups(changes: Changes, pairs: Iterable[tuple[Member, Member]], hw: str) -> None:

@@ -11,7 +11,7 @@ from optgrade.records.enrolment import Enrolment
 from optgrade.records.lateness import note_on_due_date
 from optgrade.records.outcomes import by_person
 from optgrade.records.results import Result, Status
-from optgrade.records.sent import Sent, note_sent
+from optgrade.records.sent import Sent, note_sent, withdrawn
 from optgrade.submissions.versions import Route
 
 from . import rosters
@@ -52,6 +52,10 @@ def export(
     for result in results:
         if result.needs and result.status != Status.UNREADABLE:
             summary.notes.append(f"Check {result.standing.student}. {' '.join(result.needs)}")
+    if (gone := withdrawn(course, hw, results)) and Status.MISSING not in zero:
+        summary.notes.append(
+            f"An earlier export had a score for these, who now have none: {', '.join(gone)}. Clear it there."
+        )
     if roster is None and to == "csv":
         _own_sheet(results, points, out_of or total, zero).write(output)
         summary.counts.update(result.status for result in results)
@@ -67,6 +71,8 @@ def export(
         summary.notes += matching.notes
         _fill(target, matching, maximum / total, zero, summary)
         _upload(target, matching, is_fresh=roster is not None).write(output)
+        written = {result.standing.student for _, result in matching.pairs if result}
+        results = [r for r in results if r.standing.student in written or r.status != Status.GRADED]
     note_sent(course, hw, Sent.SCORES, results)
     return summary
 

@@ -41,12 +41,12 @@ class TakenBack:
 def take_in(ledger: Ledger, source: Path, student: str | None = None) -> TakenIn:
     """With a `student`, all of `source` is theirs, and it counts whatever its date."""
     course, hw = ledger.course, ledger.hw
-    people = People(course, hw)
     if student is None:
         download = read_download(course, hw, source)
-        identified = people.identify([arrival.origin for arrival in download.arrivals])
+        origins = [arrival.origin for arrival in download.arrivals]
+        identified = People(course, hw, origins).identify(origins)
     else:
-        download = read_as_one_students(course, source)
+        download, people = read_as_one_students(course, source), People(course, hw)
         folder = people.named(student)
         if folder is None and people.has_roster:
             raise people.unknown(student)

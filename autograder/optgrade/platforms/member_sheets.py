@@ -8,10 +8,10 @@ from optgrade.submissions.versions import Route
 
 from . import rosters
 from .class_files import person_in
-from .enrolling import recognise
 from .matching import Matching, match_rows
 from .numbers import canvas_id, moodle_numbers
 from .people import People
+from .recognising import recognise
 from .rosters import Roster, RosterRow
 from .sheet import Sheet, as_text
 

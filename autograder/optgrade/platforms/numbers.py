@@ -1,13 +1,10 @@
 """The number by which a platform knows each student, for one assignment."""
 
-import re
 from dataclasses import dataclass, field
 
 from optgrade.records.enrolment import Enrolment, Member, Worksheet
 from optgrade.records.results import Result
 from optgrade.submissions.versions import Origin, Route
-
-from .folders import spelled
 
 
 def last_from(route: Route, result: Result) -> Origin | None:
@@ -44,8 +41,7 @@ def moodle_numbers(enrolment: Enrolment, hw: str, results: list[Result]) -> Mood
         return {downloaded[s] == number for s, number in worksheet.numbers.items() if s in downloaded}
 
     possible = [w for w in enrolment.worksheets if w.hw in ("", hw) and agreement(w) != {False}]
-    named = rf"(?<![a-z0-9]){spelled(hw)}(?![a-z0-9])"
-    own = [w for w in possible if w.hw or agreement(w) or re.search(named, w.file.casefold())]
+    own = [w for w in possible if w.hw or agreement(w) or hw in w.named_after]
     found = MoodleNumbers({})
     if possible and not own:
         own = possible[-1:]
@@ -54,7 +50,8 @@ def moodle_numbers(enrolment: Enrolment, hw: str, results: list[Result]) -> Mood
             f"will skip them all. Then run `optcourse roster FILE --for {hw}` on the right one."
         )
     for worksheet in own:
-        found.worksheet = worksheet
+        if worksheet.hw or hw in worksheet.named_after or not worksheet.named_after:
+            found.worksheet = worksheet
         found.of |= worksheet.numbers
     found.of |= downloaded
     return found

@@ -1,12 +1,15 @@
 """Who is who. A person has one folder, and their versions hold each platform's ID and name for them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from optgrade.course.archive import safe_name
 from optgrade.course.folder import Course, CourseError
-from optgrade.records.directory import Directory
+from optgrade.records.directory import SPARE, Directory
 from optgrade.records.enrolment import Enrolment, Member
+from optgrade.records.gradebook import Book
 from optgrade.records.names import letters, spellings, words
 from optgrade.submissions.ledger import Ledger
 from optgrade.submissions.versions import Origin, Route
@@ -47,14 +50,19 @@ class Identified:
 
 
 class People:
-    def __init__(self, course: Course, hw: str) -> None:
+    def __init__(self, course: Course, hw: str, arriving: Sequence[Origin] = ()) -> None:
         self.hw = hw
         self.everyone: dict[str, Person] = {}
-        enrolment = Enrolment.of(course)
-        self.has_roster, self.directory = bool(enrolment.members), Directory(enrolment, hw)
+        self._course, enrolment = course, Enrolment.of(course)
+        origins = [choice.named_origin for choice in Ledger(course, hw).choices().values()]
+        self.has_roster, self.directory = (
+            bool(enrolment.members),
+            Directory(enrolment, hw, [*origins, *arriving]),
+        )
         # Where each member's work for this assignment is, and each group's.
         self._own_folders: dict[str, str] = {}
         self._group_folders: dict[str, str] = {}
+        self._in_use: set[str] = set()
         for name in course.assignments():
             ledger = Ledger(course, name)
             for student in (*course.students("submitted", name), *ledger.choices()):
@@ -78,33 +86,46 @@ class People:
         latest_last = sorted(ledger.choices().items(), key=lambda item: item[1].named_origin.sequence)
         for folder, choice in latest_last:
             owners = self.directory.owners(folder, choice.named_origin)
+            self._in_use.add(folder)
             if owners.group:
                 self._group_folders[owners.group] = folder
             elif owners.members:
                 self._own_folders[owners.members[0].student] = folder
 
     def _own_folder(self, member: Member) -> str:
-        return self._own_folders.get(member.student, member.student)
+        """Work that was filed under their name may have proved to be a namesake's, or their group's."""
+        free = member.student + SPARE if member.student in self._in_use else member.student
+        return self._own_folders.get(member.student, free)
 
     def identify(self, origins: list[Origin]) -> list[Identified]:
         """Ask the roster first, and then what was handed in before."""
-        fitting = [self._on_the_roster(origin) for origin in origins]
+        groups = [self.directory.owners("", origin).group for origin in origins]
+        fitting = [
+            [] if group and origin.route != Route.CANVAS else self.directory.behind(origin)
+            for origin, group in zip(origins, groups)
+        ]
         claims = Counter(member.student for members in fitting for member in members)
-        found = []
-        for origin, members, otherwise in zip(origins, fitting, self._from_earlier_work(origins)):
-            if len(members) == 1 and (claims[members[0].student] == 1 or self.directory.by_their_id(origin)):
-                found.append(Identified(self._own_folder(members[0])))
-            elif len(members) > 1 and origin.route == Route.FOLDER:
-                found.append(Identified("", namesakes=[member.label for member in members]))
-            elif members:  # It stays apart until a roster tells the namesakes from each other.
-                found.append(Identified(self._by_their_id(origin) or self._new_folder(origin)))
-            else:
-                found.append(otherwise)
+        found = self._from_earlier_work(origins)
+        for k, (origin, group, members) in enumerate(zip(origins, groups, fitting)):
+            if group in self._group_folders:
+                found[k] = Identified(self._group_folders[group])
+            elif members:
+                found[k] = self._among(members, origin, is_contested=claims[members[0].student] > 1)
         return found
 
-    def _on_the_roster(self, origin: Origin) -> list[Member]:
-        is_a_group = self.directory.owners("", origin).group and origin.route != Route.CANVAS
-        return [] if is_a_group else self.directory.behind(origin)
+    def _among(self, members: list[Member], origin: Origin, is_contested: bool) -> Identified:
+        if self.directory.by_their_id(origin):
+            return Identified(self._own_folder(members[0]))
+        if len(members) > 1 and origin.route == Route.FOLDER:
+            return Identified("", namesakes=[member.label for member in members])
+        if len(members) == 1:
+            earlier = self.everyone.get(self._own_folders.get(members[0].student, members[0].student))
+            known_ids = earlier.ids(origin.route, self.hw) if earlier else set()
+            origin.has_a_namesake = bool(known_ids) and origin.id not in known_ids
+            if not (is_contested or self.directory.has_another_id(members[0], origin)):
+                return Identified(self._own_folder(members[0]))
+        # It stays apart until a roster tells the namesakes from each other.
+        return Identified(self._by_their_id(origin) or self._new_folder(origin))
 
     def _from_earlier_work(self, origins: list[Origin]) -> list[Identified]:
         """An ID settles it. A name does only if it is one person's alone, both here and in the download."""
@@ -131,7 +152,7 @@ class People:
         """Find the folder for the work of the person or group that an instructor means."""
         if member := self._member(text):
             groups = (self._group_folders.get(letters(group)) for group in member.groups_for(self.hw))
-            return self._own_folders.get(member.student) or next(filter(None, groups), member.student)
+            return next(filter(None, groups), self._own_folder(member))
         if self.directory.in_group(text):
             return self._group_folders.get(letters(text), safe_name(text))
         return self._known_from_work(text)
@@ -145,6 +166,9 @@ class People:
         if folder := self._known_from_work(text):
             owners = (student for student, own in self._own_folders.items() if own == folder)
             return [next(owners, folder)]
+        with suppress(CourseError), Book.open(self._course, self.hw) as book:
+            if not self.has_roster and text in book.students():
+                return [text]
         raise self.unknown(text)
 
     def unknown(self, text: str) -> CourseError:
@@ -160,6 +184,11 @@ class People:
         members = self.directory.meant_by(text)
         if not (members or self.directory.in_group(text) or text.casefold() in self._by_folder):
             members = self.directory.partly_called(text)
+        group = self.directory.in_group(text)
+        if members and group and members != group:
+            raise CourseError(
+                f"{text!r} is a group, and also fits {members[0].label}. Give a name or email instead."
+            )
         if len(members) > 1:
             listed = " and ".join(member.label for member in members[:10])
             raise CourseError(f"{text!r} fits {listed}. Give an ID or email instead.")

@@ -47,7 +47,7 @@ def for_moodle(course: Course, hw: str, people: list[Result], has_page: set[str]
     enrolment = Enrolment.of(course)
     numbers = moodle_numbers(enrolment, hw, people)
     addresses = Addresses(notes=numbers.notes)
-    for person in (person for person in people if person.submission.student in has_page):
+    for person in (person for person in people if person.handed_in and person.submission.student in has_page):
         number, is_a_stranger = (
             numbers.of.get(person.standing.student),
             enrolment.members and not person.owners.members,

@@ -54,7 +54,7 @@ _CANVAS_NUMBER = re.compile(r"\s*[(（]\d+[)）]\s*$")
 class RosterRow:
     """A student's row. `id` is the platform's own number, and `aliases` are other ways to know them.
 
-    `groups` are the cells that may name their group.
+    `groups` are the cells that may name their group, and `ids` has their IDs by column.
     """
 
     cells: Row
@@ -62,6 +62,7 @@ class RosterRow:
     name: str
     aliases: list[str]
     groups: list[str] = field(default_factory=list)
+    ids: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -94,7 +95,9 @@ def students(sheet: Sheet, id_column: int | None) -> list[RosterRow]:
         name = " ".join(cells[k] for k in name_columns if k is not None)
         platform_id = "" if id_column is None else _digits(cells[id_column], name)
         groups = [] if group is None else [cells[group]]
-        rows.append(RosterRow(cells, platform_id, name, _with_logins([cells[k] for k in ids]), groups))
+        by_column = {plain(sheet.header[k]): cells[k] for k in ids}
+        aliases = _with_logins([cells[k] for k in ids])
+        rows.append(RosterRow(cells, platform_id, name, aliases, groups, by_column))
     return rows
 
 
@@ -209,9 +212,12 @@ def moodle(path: Path, hw: str, column: str | None) -> Roster:
             raise CourseError(f"The column for grades is not clear. Choose it with --column: {titles}.")
         index = constant[-1] - 1
     if sheet.column("identifier") is None:
+        # After the name and the email come the status and then, for group work, the group.
+        emails = [k for k in range(2, index) if any("@" in row.cells[k] for row in rows)]
+        after_the_status = max(emails, default=1) + 2
         for row in rows:
             row.name, row.aliases = row.cells[1], _with_logins([cell for cell in row.cells if "@" in cell])
-            row.groups = row.cells[2:index]
+            row.groups, row.ids = row.cells[after_the_status:index], {}
 
     maximum = sheet.column("maximum grade")
     if maximum is None and index + 1 in constant:

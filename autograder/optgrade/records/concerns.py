@@ -23,6 +23,8 @@ class Kind(StrEnum):
     RIVAL_WORK = auto()
     WORK_MAY_BE_ELSEWHERE = auto()
     STILL_HAS_TIME = auto()
+    OTHER_GROUP = auto()
+    MAY_BE_THE_GROUPS = auto()
     # These are only told.
     NOT_ON_THE_ROSTER = auto()
     DROPPED = auto()
@@ -44,6 +46,8 @@ UNSETTLED = (
     Kind.RIVAL_WORK,
     Kind.WORK_MAY_BE_ELSEWHERE,
     Kind.STILL_HAS_TIME,
+    Kind.OTHER_GROUP,
+    Kind.MAY_BE_THE_GROUPS,
     *OrderDoubt,
     *TimeDoubt,
 )
@@ -71,6 +75,15 @@ _ADVICE: dict[Kind | OrderDoubt | TimeDoubt, str] = {
     Kind.WORK_MAY_BE_ELSEWHERE: (
         "Nothing is filed under their name, but the work in {subject} may be theirs or their group's. Read a "
         "roster that shows whose it is, with a column Group if need be. Or run `{override} 0`."
+    ),
+    Kind.OTHER_GROUP: (
+        "Canvas has {subject}, but the roster does not. Read this assignment's groups with "
+        "`optcourse roster FILE --for {hw}`."
+    ),
+    Kind.MAY_BE_THE_GROUPS: (
+        "The work in {subject} is one member's, and may be meant for the whole group. If so, take it in with "
+        "`optcourse grade {hw} FILE --student GROUP`. If not, give that member another group with "
+        "`optcourse roster FILE --for {hw}`."
     ),
     Kind.STILL_HAS_TIME: "Nothing is handed in, and their extension {subject}.",
     Kind.NOT_ON_THE_ROSTER: (

@@ -1,13 +1,13 @@
 """Record a decision about some students, with what it was made on."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 
 from optgrade.course import notebooks
 from optgrade.course.folder import Course, CourseError
 from optgrade.course.lock import exclusively
 
 from .decisions import Decision, Decisions, Verdict
+from .enrolment import Enrolment
 from .outcomes import by_person
 
 MAX_DAYS, MAX_REASON = 366, 2000
@@ -19,12 +19,16 @@ def decide(
     """`amount` is an extension's days, or an override's score."""
     if len(reason) > MAX_REASON:
         raise CourseError(f"The reason is over the limit of {MAX_REASON:,} characters.")
-    decision = Decision(hw, "", verdict, reason.strip(), made=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
+    decision = Decision(hw, "", verdict, reason.strip())
     with exclusively(course):
         work: dict[str, str] = {}
         if verdict == Verdict.EXTENDED:
             _require_within(amount, MAX_DAYS, "The days")
             decision.days = amount
+        elif verdict == Verdict.EXCUSED:
+            members = {member.student for member in Enrolment.of(course).members}
+            if members and not members.intersection(students):
+                decision.verdict = Verdict.SET_ASIDE
         elif verdict == Verdict.OVERRIDDEN:
             decision.out_of = sum(notebooks.cell_points(notebooks.read(course.released(hw))).values())
             _require_within(amount, decision.out_of, f"A score of {hw}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from enum import StrEnum, auto
 
 from optgrade.course import stored
@@ -15,6 +16,7 @@ FORMAT = 1
 class Verdict(StrEnum):
     EXTENDED = auto()
     EXCUSED = auto()
+    SET_ASIDE = auto()  # Work that is nobody's on the roster. It counts again if its student joins.
     OVERRIDDEN = auto()
     AS_GRADED = auto()
 
@@ -31,7 +33,8 @@ class Decision:
     score: float = 0.0
     out_of: float = 0.0
     work: str = ""
-    made: str = ""
+    made: str = field(default_factory=lambda: f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
+    on_canvas: bool = False
 
 
 @dataclass
@@ -52,6 +55,10 @@ class Decisions:
 
     def days(self, students: Iterable[str]) -> float:
         return max((self.extensions.get(student, 0.0) for student in students), default=0.0)
+
+    def ruling(self, *names: str) -> Decision | None:
+        """Return what was last decided under the first of these names that has a ruling."""
+        return next((self.rulings[name] for name in names if name in self.rulings), None)
 
     def add(self, decisions: Iterable[Decision]) -> None:
         self._log.decisions += decisions

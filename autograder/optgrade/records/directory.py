@@ -16,12 +16,18 @@ class Owners:
     """Whose a submission is: one member's, or those of a `group`.
 
     Without members, it `could_be` that of some namesakes. It `may_be_anyones` unless an ID rules that out.
+    An `outsider` handed in a group's work, although the roster does not have them in it.
     """
 
     members: list[Member] = field(default_factory=list)
     group: str = ""
     could_be: list[Member] = field(default_factory=list)
     may_be_anyones: bool = False
+    outsider: Member | None = None
+
+
+# Added to a student's folder, for an assignment in which a namesake's work already has it.
+SPARE = " (own)"
 
 
 class Index:
@@ -41,13 +47,20 @@ def all_spellings(*names: str) -> set[str]:
 
 
 def is_called(member: Member, name: str) -> bool:
-    """Older Moodles write “Red-Ada Lovelace” for a member of a group. A member with no name fits any."""
-    fits = (is_made_of(name, own) or name.endswith(f"-{own}") for own in member.names)
-    return any(fits) or not member.names
+    """Older Moodles write “Red-Ada Lovelace” for a member of a group, and older Canvases keep only ASCII.
+
+    A member with no name fits any.
+    """
+    for own in member.names:
+        in_ascii = own.encode("ascii", errors="ignore").decode()
+        if is_made_of(name, own) or is_made_of(name, in_ascii) or name.endswith(f"-{own}"):
+            return True
+    return not member.names
 
 
 class Directory:
-    def __init__(self, enrolment: Enrolment, hw: str) -> None:
+    def __init__(self, enrolment: Enrolment, hw: str, origins: Iterable[Origin] = ()) -> None:
+        """The `origins` of this assignment's work show which of Moodle's worksheets are its own."""
         self.hw, self._active, members = hw, enrolment.active, enrolment.members
         self._by_folder = Index(members, lambda member: [member.student.casefold()])
         self._by_canvas_id = Index(members, lambda member: [member.canvas_id])
@@ -56,15 +69,20 @@ class Directory:
         self._by_name = Index(members, lambda member: all_spellings(*member.names))
         self._by_group = Index(members, lambda member: map(letters, member.groups_for(hw)))
         self._all_on_canvas = all(member.canvas_id for member in enrolment.active)
+        seen = {(m.student, origin.id) for origin in origins for m in self.by_their_id(origin)}
+        self._numbers_here: dict[str, str] = {}
+        for worksheet in enrolment.worksheets:
+            if worksheet.hw == hw or (not worksheet.hw and seen.intersection(worksheet.numbers.items())):
+                self._numbers_here |= worksheet.numbers
 
     def with_folder(self, student: str) -> list[Member]:
-        return self._by_folder.having(student.casefold())
+        return self._by_folder.having(student.removesuffix(SPARE).casefold())
 
     def in_group(self, name: str) -> list[Member]:
         return self._by_group.having(letters(name))
 
     def teammates(self, member: Member) -> list[Member]:
-        """In a Moodle worksheet that is not in English, any cell may be the group, so none is relied on."""
+        """With several cells that may be the group, as in a translated worksheet, none is relied on."""
         groups = member.groups_for(self.hw)
         return self.in_group(groups[0]) if len(groups) == 1 else []
 
@@ -120,19 +138,25 @@ class Directory:
         same_order = [m for m in named if m.moodle_numbers and letters(m.name) == letters(origin.name)]
         return same_order if all(member.moodle_numbers for member in named) and same_order else named
 
+    def has_another_id(self, member: Member, origin: Origin) -> bool:
+        number = self._numbers_here.get(member.student) if origin.route == Route.MOODLE else None
+        return origin.has_a_namesake or number not in (None, origin.id)
+
     def owners(self, folder: str, origin: Origin) -> Owners:
         """`origin` is the last that named the work, if any did."""
-        name = origin.name or folder
-        people = self.by_their_id(origin) or self.with_folder(folder)
+        name, by_id = origin.name or folder, self.by_their_id(origin)
+        people = by_id or self.with_folder(folder)
         people = people or self.behind(origin if origin.name else Origin(name=folder))
         is_their_own_name = any(all_spellings(name) & all_spellings(*member.names) for member in people)
         if (group := self.in_group(name)) and not is_their_own_name:
-            return Owners(group, letters(name))
-        if len(people) == 1:
-            # Canvas files a group's work under the group's name, and one member's ID.
+            filed_under = by_id if origin.route == Route.CANVAS else []
             return Owners(
-                people, may_be_anyones=origin.route == Route.CANVAS and not is_called(people[0], name)
+                group, letters(name), outsider=next((m for m in filed_under if m not in group), None)
             )
+        if len(people) == 1 and (by_id or not self.has_another_id(people[0], origin)):
+            # Canvas files a group's work under the group's name, and one member's ID.
+            is_under_another_name = origin.route == Route.CANVAS and not is_called(people[0], name)
+            return Owners(people, may_be_anyones=is_under_another_name)
         if people:
             return Owners(could_be=people)
         return Owners(may_be_anyones=not (origin.route == Route.CANVAS and self._all_on_canvas))

@@ -13,6 +13,7 @@ FORMAT = 1
 class Member:
     """`student` names their folders, and never changes. `aliases` are their logins, emails and other IDs.
 
+    `ids` has those that identify them alone, by the column that each was last in.
     Moodle gives them a new number for each assignment. `groups` are the cells of their row that may name
     their group, and `groups_in` has those of each assignment for which the groups were others.
     """
@@ -22,6 +23,7 @@ class Member:
     canvas_id: str = ""
     moodle_numbers: list[str] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
+    ids: dict[str, str] = field(default_factory=dict)
     former_names: list[str] = field(default_factory=list)
     groups: list[str] = field(default_factory=list)
     groups_in: dict[str, list[str]] = field(default_factory=dict)
@@ -48,10 +50,11 @@ class Member:
 
 @dataclass
 class Worksheet:
-    """What a Moodle worksheet says of one assignment, which is `hw` if that is known.
+    """What a Moodle worksheet says of one assignment, which is `hw` if the instructor said so.
 
     `titles` are, in the site's language, those of the columns of the identifier, the name, the grade and the
     grade's time. `numbers` maps each student to theirs, which the identifier has after the `prefix`.
+    Its file is `named_after` the assignments listed there.
     """
 
     file: str
@@ -60,6 +63,7 @@ class Worksheet:
     prefix: str
     maximum: str | None
     numbers: dict[str, str]
+    named_after: list[str] = field(default_factory=list)
 
 
 @dataclass

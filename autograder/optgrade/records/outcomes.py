@@ -10,7 +10,7 @@ from optgrade.submissions.submission import Submission
 from optgrade.submissions.versions import Origin
 
 from .concerns import Concern, Kind
-from .decisions import Decision, Decisions, Verdict
+from .decisions import Decisions, Verdict
 from .directory import Directory
 from .enrolment import Enrolment, Member
 from .gradebook import Book
@@ -28,17 +28,27 @@ def by_person(course: Course, hw: str, results: list[Result] | None = None) -> l
     return pairing.of_members(enrolment, results) if enrolment.members else pairing.of_folders(results)
 
 
-def with_shared_rulings(results: list[Result], people: list[Result]) -> list[Result]:
-    """Give each submission the ruling that all its people have, if any. One member's is theirs alone."""
-    rulings: dict[str, list[Decision | None]] = defaultdict(list)
+def as_their_people_have_them(results: list[Result], people: list[Result]) -> list[Result]:
+    """Give each submission the ruling and concerns that all its people have. One member's stay theirs."""
+    by_folder: dict[str, list[Result]] = defaultdict(list)
     for person in people:
-        rulings[person.submission.student].append(person.ruling)
+        if person.handed_in:
+            by_folder[person.submission.student].append(person)
 
-    def shared(theirs: list[Decision | None]) -> Decision | None:
-        kinds = {ruling and (ruling.verdict, ruling.score, ruling.reason) for ruling in theirs}
-        return theirs[0] if len(kinds) == 1 else None
+    def shared(result: Result) -> Result:
+        theirs = by_folder[result.submission.student]
+        if not theirs or not all(is_told_the_same(person, theirs[0]) for person in theirs):
+            return result
+        return replace(result, ruling=theirs[0].ruling, concerns=theirs[0].concerns)
 
-    return [replace(result, ruling=shared(rulings[result.submission.student])) for result in results]
+    return list(map(shared, results))
+
+
+def is_told_the_same(one: Result, other: Result) -> bool:
+    reasons = {result.ruling and result.ruling.reason for result in (one, other)}
+    return (one.status, one.score, one.unsettled) == (other.status, other.score, other.unsettled) and len(
+        reasons
+    ) == 1
 
 
 def last_upload(origins: Iterable[Origin]) -> int:
@@ -71,10 +81,11 @@ class _Pairing:
         self.course, self.hw, self.decisions, self.due, self.out_of = course, hw, decisions, due, out_of
 
     def of_folders(self, results: list[Result]) -> list[Result]:
-        absent = {*self.decisions.rulings, *self.decisions.extensions} - {r.standing.student for r in results}
+        present = {name for result in results for name in (result.standing.student, result.former_folder)}
+        absent = {*self.decisions.rulings, *self.decisions.extensions} - present
         everyone = [*results, *(self._nothing(student, student) for student in sorted(absent))]
         waiting = (self._unless_extended(result, [result.standing.student]) for result in everyone)
-        return [self._ruled(result, result.standing.student) for result in waiting]
+        return [self._ruled(result, result.standing.student, result.former_folder) for result in waiting]
 
     def of_members(self, enrolment: Enrolment, results: list[Result]) -> list[Result]:
         handed_in = _latest_of_each_group([result for result in results if result.status != Status.MISSING])
@@ -91,6 +102,7 @@ class _Pairing:
         self._anyones += [r for r in unclaimed if r.owners.may_be_anyones and not self._is_a_copy(r, known)]
         self._namesakes = [result for result in unclaimed if result.owners.could_be]
         self._is_group_work = any(result.owners.group for result in handed_in)
+        self._outsiders = {r.owners.outsider.student: r for r in handed_in if r.owners.outsider}
         members = sorted(enrolment.active, key=lambda member: (member.name or member.student).casefold())
         return [*map(self._of_member, members), *others]
 
@@ -100,30 +112,50 @@ class _Pairing:
         return result.work in known and not result.origin.id
 
     def _of_member(self, member: Member) -> Result:
-        theirs = sorted(self._work[member.student], key=lambda r: r.submission.student != member.student)
-        if not theirs:
-            result = self._without_work(member)
-        elif len({rival.work for rival in theirs}) > 1:
-            result = _adding(theirs[0], Kind.RIVAL_WORK, " and ".join(r.submission.student for r in theirs))
-            result.work = " ".join(sorted(rival.work for rival in theirs))
-        else:
-            result = theirs[0]
+        result = self._work_of(member) if self._work[member.student] else self._without_work(member)
+        disputed = self._outsiders.get(member.student, result).owners
+        if disputed.outsider:
+            result = _adding(
+                result, Kind.OTHER_GROUP, f"{disputed.outsider.label} in the group {disputed.group}"
+            )
+        if apart := self._kept_apart(member):
+            result = _adding(result, Kind.MAY_BE_THE_GROUPS, _listed(apart))
         standing = replace(result.standing, student=member.student, name=member.name or member.student)
-        result = replace(result, standing=standing)
 
         # A ruling may have been given to the folder, before it was known whose that is.
-        folder = result.submission.student
-        if member.student in self.decisions.rulings:
-            return self._ruled(result, member.student)
-        if self.hw in member.excused_on_canvas:
-            return replace(result, ruling=Decision(self.hw, member.student, Verdict.EXCUSED))
-        return result if self._directory.with_folder(folder) else self._ruled(result, folder)
+        folders = (result.submission.student, result.former_folder)
+        unowned = [folder for folder in folders if not self._directory.with_folder(folder)]
+        return self._ruled(replace(result, standing=standing), member.student, *unowned)
+
+    def _work_of(self, member: Member) -> Result:
+        """The same work in two folders is one submission. A group's folder has the marks that all share."""
+        first, *others = sorted(
+            self._work[member.student],
+            key=lambda r: (not r.owners.group, r.submission.student != member.student),
+        )
+        rivals = [first, *(other for other in others if other.work != first.work)]
+        if len(rivals) == 1:
+            return first
+        result = _adding(first, Kind.RIVAL_WORK, " and ".join(rival.submission.student for rival in rivals))
+        return replace(result, work=" ".join(sorted(rival.work for rival in rivals)))
+
+    def _teammates(self, member: Member) -> list[Member]:
+        return self._directory.teammates(member) if self._is_group_work else []
+
+    def _kept_apart(self, member: Member) -> list[Result]:
+        """What a teammate handed in alone, if this member has nothing, or has only the group's other work."""
+        own = self._work[member.student]
+        if own and not any(result.owners.group for result in own):
+            return []
+        undecided = [mate for mate in self._teammates(member) if mate.student not in self.decisions.rulings]
+        alone = [work for mate in undecided for work in self._work[mate.student] if not work.owners.group]
+        of_the_group = {result.work for result in own if result.owners.group}
+        # What came under a student's own name from a platform is theirs. An emailed file has no name.
+        return [work for work in alone if work.work not in of_the_group and not (own and work.origin.name)]
 
     def _without_work(self, member: Member) -> Result:
-        result = self._nothing(member.student, member.name)
-        teammates = self._directory.teammates(member) if self._is_group_work else []
-        elsewhere = [work for mate in teammates for work in self._work[mate.student]]
-        elsewhere += [other for other in self._namesakes if member in other.owners.could_be]
+        result, teammates = self._nothing(member.student, member.name), self._teammates(member)
+        elsewhere = [other for other in self._namesakes if member in other.owners.could_be]
         if elsewhere := elsewhere or self._anyones:
             return _adding(result, Kind.WORK_MAY_BE_ELSEWHERE, _listed(elsewhere))
         return self._unless_extended(result, [member.student, *(mate.student for mate in teammates)])
@@ -133,7 +165,10 @@ class _Pairing:
             return _adding(result, Kind.DROPPED)
         namesakes = " or ".join(member.label for member in result.owners.could_be)
         result = _adding(result, Kind.NOT_ON_THE_ROSTER, f": it could be {namesakes}" if namesakes else "")
-        return self._ruled(result, result.standing.student)
+        ruling = self.decisions.ruling(result.standing.student, result.former_folder)
+        if ruling and ruling.verdict == Verdict.SET_ASIDE:
+            return replace(result, ruling=ruling)
+        return self._ruled(result, result.standing.student, result.former_folder)
 
     def _nothing(self, student: str, name: str) -> Result:
         return Result(
@@ -152,9 +187,9 @@ class _Pairing:
             return result
         return _adding(result, Kind.STILL_HAS_TIME, f"lasts until {deadline.astimezone():%Y-%m-%d %H:%M %Z}")
 
-    def _ruled(self, result: Result, student: str) -> Result:
-        ruling = self.decisions.rulings.get(student)
-        if ruling is None or ruling.verdict == Verdict.AS_GRADED:
+    def _ruled(self, result: Result, *names: str) -> Result:
+        ruling = self.decisions.ruling(*names)
+        if ruling is None or ruling.verdict in (Verdict.AS_GRADED, Verdict.SET_ASIDE):
             return result
         if ruling.verdict == Verdict.OVERRIDDEN and (ruling.work, ruling.out_of) != (
             result.work,

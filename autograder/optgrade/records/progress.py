@@ -46,7 +46,7 @@ def progress_of(course: Course, hw: str) -> Progress:
         return Progress(hw, Stage.NOT_RELEASED, [f"optcourse release {hw}"])
     course.released(hw)
     results = by_person(course, hw)
-    if not any(result.work or result.standing.marks for result in results):
+    if not any(result.handed_in for result in results):
         return Progress(hw, Stage.RELEASED, [f"optcourse grade {hw} submissions.zip"])
 
     unfinished = [result for result in results if result.status in (Status.PENDING, Status.UNREADABLE)]

@@ -48,6 +48,11 @@ class Result:
     owners: Owners = field(default_factory=Owners)
     origins: list[Origin] = field(default_factory=list)
     ruling: Decision | None = None
+    former_folder: str = ""
+
+    @property
+    def handed_in(self) -> bool:
+        return bool(self.work or self.standing.marks)
 
     def _has(self, *kinds: object) -> bool:
         return any(concern.kind in kinds for concern in self.concerns)
@@ -63,6 +68,10 @@ class Result:
         return not self.ruling and (self.outdated or self._has(*UNSETTLED))
 
     @property
+    def is_on_the_roster(self) -> bool:
+        return not self._has(Kind.NOT_ON_THE_ROSTER, Kind.DROPPED)
+
+    @property
     def score(self) -> float:
         return self.ruling.score if self.ruling else self.standing.score
 
@@ -73,7 +82,7 @@ class Result:
     @property
     def status(self) -> Status:
         if self.ruling:
-            return Status.EXCUSED if self.ruling.verdict == Verdict.EXCUSED else Status.GRADED
+            return Status.GRADED if self.ruling.verdict == Verdict.OVERRIDDEN else Status.EXCUSED
         if self._has(Kind.UNREADABLE) and not self.outdated:
             return Status.UNREADABLE
         unmarked = any(mark.points is None for mark in self.standing.marks.values())
@@ -103,7 +112,7 @@ def class_results(course: Course, hw: str, student: str | None = None) -> list[R
     ledger.notice_folders(keep=False, only=student)
     choices = ledger.choices()
     with Book.open(course, hw) as book:
-        assessor = _Assessor(course, book, ledger.predecessors())
+        assessor = _Assessor(course, book, ledger.predecessors(), [c.named_origin for c in choices.values()])
         with book.database.transaction():
             names, entries = book.students(), book.entries(student)
             replaced = set(ledger.predecessors().values()) - choices.keys()
@@ -130,9 +139,12 @@ def accept(ledger: Ledger, student: str) -> None:
 class _Assessor:
     """Reads one score after another. Late penalties follow the marks and the settings, so it updates them."""
 
-    def __init__(self, course: Course, book: Book, predecessors: dict[str, str]) -> None:
+    def __init__(
+        self, course: Course, book: Book, predecessors: dict[str, str], origins: list[Origin]
+    ) -> None:
         self.course, self.book, self.predecessors = course, book, predecessors
-        self.directory, self.decisions = Directory(Enrolment.of(course), book.hw), Decisions(course, book.hw)
+        self.directory = Directory(Enrolment.of(course), book.hw, origins)
+        self.decisions = Decisions(course, book.hw)
         self.settings, self.zone = Settings.of(course), exchange_zone(course)
         self.due = settle_due_date(course, book, self.settings)
         self.checks = Checks.of(course, book.hw).digest()
@@ -148,6 +160,7 @@ class _Assessor:
         if choice or entry:
             result.owners = self.directory.owners(student, choice.named_origin if choice else origin)
             result.origins = [version.origin for version in history.live()]
+            result.former_folder = self.predecessors.get(student, "")
             result.work = choice.version.work if choice else ""
         if entry:
             self._assess(result, entry, choice, history)
@@ -176,7 +189,7 @@ class _Assessor:
 
     def _extension(self, result: Result, entry: Entry) -> timedelta:
         """A group has its members' longest. One that was given in nbgrader's gradebook holds too."""
-        students = [entry.student, self.predecessors.get(entry.student, "")]
+        students = [entry.student, result.former_folder]
         students += [member.student for member in result.owners.members]
         return max(entry.extension, timedelta(days=self.decisions.days(students)))
 

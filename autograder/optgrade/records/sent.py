@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from pathlib import Path
 
 from optgrade.course import stored
 from optgrade.course.digests import digest
@@ -32,21 +33,39 @@ def _said(kind: Sent, results: list[Result]) -> dict[str, str]:
         parts = [result.status, f"{result.score:g}"]
         if kind == Sent.FEEDBACK:
             parts += [result.work, *result.standing.comments.values()]
-        if result.status in (Status.GRADED, Status.EXCUSED) and (kind == Sent.SCORES or result.work):
+        is_finished = result.status in (Status.GRADED, Status.EXCUSED) and result.is_on_the_roster
+        if is_finished and (kind == Sent.SCORES or result.handed_in):
             said[result.standing.student] = digest(parts)[:12]
     return said
 
 
+def _path(course: Course, hw: str) -> Path:
+    return class_folder(course) / f"sent-{hw}.json"
+
+
+def _last_said(course: Course, hw: str, kind: Sent) -> dict[str, str]:
+    return stored.read_record(_Receipts, _path(course, hw), FORMAT).said.get(kind, {})
+
+
 def note_sent(course: Course, hw: str, kind: Sent, results: list[Result]) -> None:
-    path = class_folder(course) / f"sent-{hw}.json"
-    receipts = stored.read_record(_Receipts, path, FORMAT)
-    receipts.said[kind] = _said(kind, results)
-    stored.write_record(path, receipts)
+    """The platform still has what was sent earlier for a student who is now pending."""
+    receipts = stored.read_record(_Receipts, _path(course, hw), FORMAT)
+    gone = withdrawn(course, hw, results)
+    earlier = {student: said for student, said in receipts.said.get(kind, {}).items() if student not in gone}
+    receipts.said[kind] = earlier | _said(kind, results)
+    stored.write_record(_path(course, hw), receipts)
+
+
+def withdrawn(course: Course, hw: str, results: list[Result]) -> list[str]:
+    """Name the students for whom a score was exported, and who now have no work."""
+    exported = _last_said(course, hw, Sent.SCORES)
+    return [
+        r.standing.student for r in results if r.status == Status.MISSING and r.standing.student in exported
+    ]
 
 
 def unsent(course: Course, hw: str, kind: Sent, results: list[Result]) -> list[str]:
     """Name the students whose finished result has not been written, or has changed since."""
-    earlier = stored.read_record(_Receipts, class_folder(course) / f"sent-{hw}.json", FORMAT).said.get(
-        kind, {}
-    )
-    return [student for student, said in _said(kind, results).items() if earlier.get(student) != said]
+    earlier = _last_said(course, hw, kind)
+    changed = [student for student, said in _said(kind, results).items() if earlier.get(student) != said]
+    return changed + (withdrawn(course, hw, results) if kind == Sent.SCORES else [])

@@ -67,7 +67,9 @@ def add_up(course: Course) -> Term:
     known = {student for assignment in counted for student in assignment.results}
     if not enrolment.members:
         students = sorted(known, key=str.casefold)
-        notes.append("No roster was read, so a student who never handed in has no row, and a group has one.")
+        notes.append(
+            "No roster was read, so only students whom the gradebook knows have a row, and a group has one."
+        )
     elif others := sorted(known - set(students)):
         notes.append(f"These have work, but are not on the roster and have no row: {', '.join(others)}.")
     return Term(counted, [total_of(student, counted, settings.drop_lowest) for student in students], notes)
@@ -87,7 +89,7 @@ def _counted(course: Course, hw: str, settings: Settings, notes: list[str]) -> C
     with Book.open(course, hw) as book:
         is_over = book.due and book.due.replace(tzinfo=UTC) < datetime.now(UTC)
         is_open = book.due and not is_over
-    taken_in = any(result.work or result.standing.marks for result in results)
+    taken_in = any(result.handed_in for result in results)
     if not (taken_in or is_over):
         return None
     if settings.weights and hw not in settings.weights:

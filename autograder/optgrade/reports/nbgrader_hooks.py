@@ -11,7 +11,7 @@ from nbgrader.utils import notebook_hash
 
 from optgrade.course.folder import Course, CourseError, write_whole
 from optgrade.course.notebooks import is_ours
-from optgrade.records.outcomes import by_person, with_shared_rulings
+from optgrade.records.outcomes import as_their_people_have_them, by_person
 from optgrade.records.results import class_results
 from optgrade.submissions.submission import SECRET
 
@@ -34,7 +34,7 @@ class FeedbackPage(HTMLExporter):
         if not is_ours(course, names["assignment"]):
             return super().from_filename(filename, resources, **kw)
         results = class_results(course, names["assignment"], names["student"])
-        (result,) = with_shared_rulings(results, by_person(course, names["assignment"], results))
+        (result,) = as_their_people_have_them(results, by_person(course, names["assignment"], results))
         return feedback.page(result), resources | {"output_extension": ".html"}
 
 

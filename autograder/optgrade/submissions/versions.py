@@ -19,6 +19,7 @@ class Origin:
     """What a download said of one student.
 
     `sequence` is Canvas's attachment number, which grows with time. `newest_first` orders their files.
+    It `has_a_namesake` if someone of its name was already known there by another ID.
     """
 
     route: Route = Route.IN_PLACE
@@ -27,6 +28,7 @@ class Origin:
     late: bool = False
     sequence: int = 0
     newest_first: list[str] = field(default_factory=list)
+    has_a_namesake: bool = False
 
 
 @dataclass

@@ -135,3 +135,24 @@ def test_work_keeps_its_folder_whether_it_came_before_the_roster_or_after(office
         {"lovelaceada_101_5_a.ipynb": b"{}", "leesam_103_6_a.ipynb": b"[]", "leesam_555_7_a.ipynb": b"1"}
     )
     assert office.course.students("submitted", "hw2") == ["Ada Lovelace_7", "leesam_103", "leesam_555"]
+
+
+@pytest.mark.parametrize(
+    "first, second, are_one",
+    [
+        (["Wei Wang", "1001", ""], ["Wei Wang", "2002", ""], False),
+        (["Sam Lee", "", "sam@math.x.edu"], ["Sam Jones", "", "sam@cs.x.edu"], False),
+        (["Ada Lovelace", "20261001", ""], ["Ada King", "20261001", ""], True),
+        (["Ada Lovelace", "", "ada@x.edu"], ["Lovelace, Ada", "20261001", ""], True),
+    ],
+)
+def test_ids_tell_a_namesake_from_a_new_name(office, first, second, are_one):
+    office.enrol([["Name", "ID", "Email"], first])
+    office.enrol([["Name", "ID", "Email"], second], "--add")
+    assert len(members(office)) == (1 if are_one else 2)
+
+
+def test_a_translated_worksheet_without_groups_leaves_them_alone(office):
+    office.enrol(GERMAN)
+    office.enrol([row[:4] + row[5:] for row in GERMAN])
+    assert [member.groups for member in members(office).values()] == [["Rot"], ["Blau"]]

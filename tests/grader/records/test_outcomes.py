@@ -130,3 +130,83 @@ def test_without_a_roster_a_folder_is_a_person(office):
     assert scores(office) == ["44", "12.5"]
     office.command("feedback", "hw2")
     assert "12.5 / 50.</b> =Marked &lt;b&gt;on paper" in office.feedback("bo")
+
+
+@pytest.mark.slow
+def test_a_joiner_never_takes_a_namesakes_place(office):
+    office.enrol([WORKSHEET[0], WORKSHEET[1], WORKSHEET[3]])
+    office.grade(
+        {"Sam Lee_2_assignsubmission_file/a.ipynb": office.solved()}
+    )  # Nothing tells them apart yet.
+    office.grade({"Cy Young_3_assignsubmission_file/a.ipynb": office.solved()})
+    assert scores(office) == ["44", ""]
+    office.enrol(WORKSHEET)
+    office.take_in({"hw2.ipynb": office.solved(armijo=ACCEPTS_NAN)}, student="sl1@x.edu")
+    office.grade()
+    assert scores(office) == ["44", "43", "44"]
+
+
+@pytest.mark.slow
+def test_a_second_canvas_id_under_one_name_is_another_person(office):
+    office.enrol([["Name"], ["Sam Lee"]])
+    office.grade({"leesam_101_5_hw2.ipynb": office.solved(armijo=ACCEPTS_NAN)})
+    office.grade({"leesam_104_6_hw2.ipynb": office.solved()})
+    assert scores(office) == ["43"] and "not known whose work this is" in office.command("status")
+
+
+@pytest.mark.slow
+def test_an_override_follows_work_whose_owners_become_known(office):
+    office.grade({"anon_Q7k2p_5_hw2.ipynb": office.solved()})
+    office.command("override", "hw2", "anon_Q7k2p", 10, "--reason", "Copied")
+    office.grade({"red_101_5_hw2.ipynb": office.solved()})
+    assert scores(office) == ["10"]
+    office.enrol(CLASS)
+    assert scores(office) == ["10", "10", "0"]
+
+
+@pytest.mark.slow
+def test_evidence_that_the_groups_are_others_holds_their_scores(office):
+    office.enrol(CLASS)
+    office.grade(
+        {"blue_102_5_hw2.ipynb": office.solved(), "red_101_6_hw2.ipynb": office.solved(armijo=ACCEPTS_NAN)}
+    )
+    assert scores(office) == ["", "43", ""] and "--for hw2" in office.command("status")
+
+
+@pytest.mark.slow
+def test_a_file_that_a_member_emailed_first_holds_the_groups_score(office):
+    office.enrol(CLASS)
+    office.take_in({"hw2.ipynb": office.solved()}, student="ada")
+    office.grade({"red_102_5_hw2.ipynb": office.solved(armijo=ACCEPTS_NAN)})
+    assert scores(office) == ["", "", "0"] and "--student GROUP" in office.command("status")
+    office.take_in({"hw2.ipynb": office.solved()}, student="Red")
+    office.grade()
+    assert scores(office) == ["44", "44", "0"]
+
+
+@pytest.mark.slow
+def test_the_last_word_on_an_excuse_holds_and_setting_aside_is_none(office):
+    office.enrol(WITHOUT_GROUPS[:4])
+    office.grade({"youngcy_103_5_hw2.ipynb": office.solved()})
+    office.command("excuse", "hw2", "103")
+    office.command("excuse", "hw2", "bo", "--remove")
+    excused = [*WITHOUT_GROUPS[:3], [*WITHOUT_GROUPS[3][:-1], "EX"], WITHOUT_GROUPS[4]]
+    office.enrol(excused)
+    assert scores(office) == ["", "0", "44"]
+    office.command("excuse", "hw2", "bo", "--remove")
+    office.enrol(excused)
+    assert scores(office) == ["0", "0", "44"]
+
+
+@pytest.mark.slow
+def test_status_knows_when_an_exported_score_was_taken_back(office):
+    office.enrol(WITHOUT_GROUPS)
+    office.grade({"libo_102_5_hw2.ipynb": office.solved()})
+    office.take_in({"hw2.ipynb": office.solved()}, student="cy")
+    office.grade()
+    office.command("feedback", "hw2")
+    office.upload("canvas")
+    assert "hw2: returned" in office.command("status")
+    office.command("undo", "hw2")
+    assert "Next: optcourse export hw2 --to canvas" in office.command("status")
+    assert "who now have none: youngcy_103" in office.upload("canvas")[1]
