@@ -82,6 +82,7 @@ class Work:
         if anywhere:
             given = {cell["source"] for cell in self.released["cells"]}
             others = [c for c in rest if c["source"] not in given and not _is_locked(c)]
+            others.sort(key=lambda cell: (cell["cell_type"] == "code", not _is_their_own(cell)))
         else:
             others = [cell for cell in rest if _is_their_own(cell) and _has_text_or_picture(cell)]
         above = list(takewhile(lambda cell: not _has_points(cell), reversed(cells[:k])))

@@ -43,7 +43,7 @@ function drawAnswer() {
 function warningsOf({ question, answer }, items) {
   const warnings = [];
   if (!answer.html) {
-    const below = answer.others ? "The rest of their work is below." : "The notebook has nothing else of theirs.";
+    const below = answer.others ? "The rest of their work is below, with its text first." : "The notebook has nothing else of theirs.";
     warnings.push(answer.anywhere ? `Nothing is written in its place, but the answer may be elsewhere. ${below}` : "Nothing is written.");
   }
   if (answer.files.length) {
