@@ -31,6 +31,10 @@ _ADVICE = {
         "These have another mark in Formgrader, which was not overwritten. "
         "Run `optcourse mark {hw} --prefer formgrader` to keep it, or `--prefer MARKER` to replace it."
     ),
+    Trouble.CHANGED_IN_FORMGRADER: (
+        "These were changed in Formgrader after they were loaded, and that mark stays. "
+        "`optcourse mark {hw} --prefer formgrader` stops listing them."
+    ),
     Trouble.CLEARED_IN_FORMGRADER: f"The marks of these were deleted in Formgrader. {_AGAIN}.",
     Trouble.ANSWER_CHANGED: (
         "These answers have changed since they were marked, so the marks do not count. "
@@ -112,7 +116,7 @@ def _about_answers(marking: Marking) -> Iterator[str]:
 
 def _marks(finding: Finding) -> str:
     marks = [f"{marker} gave {points:g}" for marker, points in finding.verdict.totals.items()]
-    if finding.trouble == Trouble.OTHER_MARK_IN_FORMGRADER:
+    if finding.trouble in (Trouble.OTHER_MARK_IN_FORMGRADER, Trouble.CHANGED_IN_FORMGRADER):
         marks.append(f"Formgrader has {finding.entered:g}")
     return ", ".join(marks) or "the mark was taken back"
 

@@ -73,14 +73,15 @@ class Link:
     """Ties one content of a student's cell to an `answer` on the marking pages.
 
     `points`, `comment` and `at` are of the verdict that was last written, so anything else in the gradebook
-    was entered in Formgrader. `overruled` is a verdict that the instructor set aside for Formgrader's mark.
-    It `follows` an earlier answer whose mark the instructor passed on to this one.
+    was entered in Formgrader. A verdict that differs from such a mark is first `reported`, and may then be
+    `overruled`. It `follows` an earlier answer whose mark the instructor passed on to this one.
     """
 
     answer: str
     points: float | None = None
     comment: str = ""
     at: int = 0
+    reported: float | None = None
     overruled: float | None = None
     follows: str = ""
 

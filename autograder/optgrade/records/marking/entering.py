@@ -73,12 +73,16 @@ def _enter(history: CellHistory, content: str, verdict: Verdict, preferred: str)
     link, entered = history.links[content], history.given.get(content, ByHand())
     from_formgrader = entered.manual is not None and entered.manual != link.points
     if from_formgrader and verdict.points != entered.manual:
-        if verdict.points in (None, link.points, link.overruled):  # Formgrader's is the later decision.
+        if verdict.points in (None, link.overruled):
             return None
         if preferred == FORMGRADER:
             link.overruled = verdict.points
             return None
-        if preferred not in verdict.totals:
+        if verdict.points == link.points:
+            return Trouble.CHANGED_IN_FORMGRADER
+        # Preferring a marker in one conflict must not overwrite a mark that nobody has been told about.
+        if preferred not in verdict.totals or link.reported != verdict.points:
+            link.reported = verdict.points
             return Trouble.OTHER_MARK_IN_FORMGRADER
         from_formgrader = False
     if verdict.points is None and link.points is None:
@@ -95,7 +99,7 @@ def _enter(history: CellHistory, content: str, verdict: Verdict, preferred: str)
     elif verdict.comment != link.comment:
         comment = _with_our_part(comment, verdict.comment, history)
     history.given[content] = ByHand(verdict.points, entered.extra, comment or None)
-    link.comment, link.at = verdict.comment, verdict.at
+    link.comment, link.at, link.reported, link.overruled = verdict.comment, verdict.at, None, None
     if not from_formgrader:  # An equal mark that was entered there remains that person's.
         link.points = verdict.points
     if content == history.content:

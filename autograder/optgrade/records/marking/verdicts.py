@@ -16,6 +16,7 @@ class Trouble(Enum):
     OVER_THE_MAXIMUM = auto()
     # These keep a score from one student.
     OTHER_MARK_IN_FORMGRADER = auto()
+    CHANGED_IN_FORMGRADER = auto()
     CLEARED_IN_FORMGRADER = auto()
     ANSWER_CHANGED = auto()
     NOT_GRADED = auto()

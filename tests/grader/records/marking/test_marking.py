@@ -137,7 +137,9 @@ def test_what_was_entered_in_formgrader_is_not_overwritten_unasked(desk):
     assert desk.comment("ada") == "Mine." and desk.comment("bo").endswith("by work.\n\nSee me.")
     desk.office.mark("cy", WRITTEN, 4)
     desk.office.mark("di", WRITTEN, None)
-    assert "deleted in Formgrader" in desk("--load", file, "--prefer", "formgrader")
+    assert f"cy, {WRITTEN}: a gave 1, Formgrader has 4" in desk("--load", file)
+    told = desk("--prefer", "formgrader")
+    assert "deleted in Formgrader" in told and "Formgrader has" not in told
     assert desk.scores() == {"ada": 5, "bo": 1, "cy": 4, "di": None}
 
     desk.office.edit(NOTEBOOK, FIRST_ITEM, FIRST_ITEM.replace("1", "0.5"))
@@ -198,7 +200,9 @@ def test_code_tasks_and_misplaced_answers_are_shown_and_no_rubric_is_released(de
     release(office.course, "hw2")
     released = office.course.released("hw2").read_text(encoding="utf-8")
     assert (
-        "Rubric" in notebooks.answers(SOURCE)[WRITTEN] and "Rubric" not in released and "bowl" not in released
+        "Rubric" in notebooks.answers(SOURCE)[WRITTEN]
+        and "Rubric" not in released
+        and "Draws a" not in released
     )
 
     for student in ("ada", "bo"):
