@@ -52,6 +52,8 @@ class _Page:
     def __init__(self, marking: Marking, marker: str, revisit: bool) -> None:
         self.marking, self.record, self.marker, self.revisit = marking, marking.record, marker, revisit
         self.asked = questions.of_assignment(marking.course, marking.hw)
+        self.beside = in_folder(marking.course.source(marking.hw).parent)
+        self.handed_out = {file.name for file in self.beside}
         self.troubles = {
             finding.answer: finding.trouble
             for _, finding in marking.findings
@@ -77,14 +79,13 @@ class _Page:
 
     def _question(self, name: str, keys: list[str]) -> dict[str, Any]:
         asked, typed = self.asked[name], self.marking.typed.get(name)
-        beside = in_folder(self.marking.course.source(self.marking.hw).parent)
         has_model = typed and typed.model["source"].strip()
         return {
             "id": name,
             "title": asked.title,
             "outOf": self.marking.out_of[name],
             "statement": _html(asked.statement),
-            "model": _html([Passage.of(typed.model, beside)]) if typed and has_model else "",
+            "model": _html([Passage.of(typed.model, self.beside)]) if typed and has_model else "",
             "notes": prose.as_html(typed.notes) if typed else "",
             "items": [self._item(*named) for named in self.record.rubrics[name].items()],
             "answers": [self._answer(key) for key in keys if self.record.answers[key].question == name],
@@ -115,7 +116,7 @@ class _Page:
                 _name(author.result.standing.name, author.result.submission.student) for author in authors
             ],
             "folder": f"submitted/{authors[0].result.submission.student}/{self.marking.hw}",
-            "files": [file.name for file in writing.files],
+            "files": [file.name for file in writing.files if file.name not in self.handed_out],
             "text": "\n\n".join(cell["source"] for cell in writing.cells),
             "html": _cells(writing.cells, writing),
             "anywhere": writing.anywhere,

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from pathlib import PurePosixPath
-from urllib.parse import unquote
 
 from optgrade.course import notebooks
-from optgrade.course.archive import Entry
+from optgrade.course.archive import Entry, fingerprint
 from optgrade.course.digests import digest
 from optgrade.course.notebooks import Cell, Notebook
 from optgrade.records.contents import contents
@@ -33,13 +32,12 @@ class Writing:
 
     def digest(self) -> str:
         """Two answers that say "see my plot" are the same only if the plots are."""
-        parts: list[str | bytes] = []
+        parts = [fingerprint(self.files)]
         for cell in (*self.cells, *self.others):
             if cell["cell_type"] == "code":
                 parts += [cell["source"], json.dumps(cell.get("outputs"))]
             else:
                 parts.append(" ".join(cell["source"].split()))
-                parts += [file.read() for file in self.small_files() if file.name in unquote(cell["source"])]
         return digest(parts)
 
     def small_files(self) -> list[Entry]:

@@ -73,8 +73,11 @@ function next() {
   if (!isConfirmed(answer)) give(markOf(answer));
   const open = firstOpen(view.place + 1);
   go(open < 0 ? view.place + 1 : open);
-  const given = `The last answer got ${pointsOf(markOf(answer), items)}.`;
-  tell(open < 0 ? "All are marked. Press S, and send the file." : here().question === question ? "" : `${given} This is another question.`);
+  // Enter in place of X gives quite another mark, so say what it was.
+  const given = `That answer got ${pointsOf(markOf(answer), items)}.`;
+  if (open < 0) tell(`${given} All are marked. Press S, and send the file.`);
+  else if (here().question !== question) tell(`${given} This is another question.`);
+  else tell(given);
 }
 
 function undo() {
