@@ -175,6 +175,15 @@ def test_a_mark_belongs_to_the_answer_that_was_marked(desk):
     assert desk.scores() == {"ada": 3, "bo": 0, "cy": 0.5}
 
 
+def test_a_question_whose_rubric_is_prose_is_marked_by_levels(desk):
+    desk.office.edit(NOTEBOOK, "- [1] ", "- 1 point for ")
+    desk.hand_in(ada="One.")
+    desk("--markers", "a")
+    assert "1 point for (a) Both rankings" in page_data(desk.page("a"))["questions"][0]["notes"]
+    desk("--load", desk.file("a", [5]))
+    assert desk.scores() == {"ada": 5} and desk.comment("ada") == "- **5 points:** Partly right"
+
+
 def test_one_bad_file_keeps_the_others_out(desk):
     desk.hand_in(ada="One.")
     desk("--markers", "a")
