@@ -13,7 +13,8 @@ console = Console(markup=False, highlight=False, emoji=False)
 
 
 def _printable(text: str) -> str:
-    """A file's name could hold a terminal's escape codes."""
+    """A file's name could hold a terminal's escape codes, or letters that it cannot show."""
+    text = text.encode(console.encoding, errors="replace").decode(console.encoding)
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
 
 
