@@ -1,6 +1,5 @@
 """The `optcourse` command. Each command imports what it needs, so that none waits for the others."""
 
-import io
 import sys
 from typing import Annotated
 
@@ -38,8 +37,6 @@ def _options(
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may lack some letters of a student's name.
-        sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except (CourseError, OSError) as error:

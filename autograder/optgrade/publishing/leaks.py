@@ -1,4 +1,4 @@
-"""Look through a release for solutions, hidden cases and the seed."""
+"""Look through a release for solutions, rubrics, hidden cases and the seed."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from optcourse.checking import unpack
 from optgrade.course import notebooks
 from optgrade.course.archive import in_folder
 from optgrade.course.folder import Course
+from optgrade.course.rubrics import given_away
 from optgrade.course.screening import solutions_of, without_spaces
 
 
@@ -21,6 +22,9 @@ def leaks(course: Course, hw: str) -> Iterator[str]:
     texts["the self-checks"] = "\n".join(rules)
     if any(not case.visible for suite in suites for check in suite.checks for case in check.cases):
         yield "The self-checks hold a hidden case."
+
+    for cell in given_away(notebooks.read(course.released(hw))):
+        yield f"{hw}.ipynb holds the rubric of {cell}."
 
     solutions = solutions_of(course, hw)
     for name, text in texts.items():

@@ -60,8 +60,8 @@ _ADVICE: dict[Kind | OrderDoubt | TimeDoubt, str] = {
     Kind.GRADER_FAILED: "{subject}\nRun `optcourse grade {hw}` again.",
     Kind.UNREADABLE: "Unreadable. {subject}",
     Kind.STALE_MARK: (
-        "The mark by hand on {subject} was given to an earlier version. In Formgrader, change it or press "
-        "Resolve."
+        "The mark by hand on {subject} was given to an earlier version. Mark it again, with `optcourse mark "
+        "{hw}` or in Formgrader, or keep the mark with `{resolve}`."
     ),
     Kind.DOUBTED: "{subject} Mark it in Formgrader, or accept the score with `{resolve}`.",
     Kind.STALE_OVERRIDE: (

@@ -163,6 +163,8 @@ class _Pairing:
     def _off_the_roster(self, result: Result) -> Result:
         if result.owners.members:
             return _adding(result, Kind.DROPPED)
+        if self._directory.with_folder(folder := result.standing.student):  # It proved not to be theirs.
+            result = replace(result, standing=replace(result.standing, student=f"{folder} (a namesake)"))
         namesakes = " or ".join(member.label for member in result.owners.could_be)
         result = _adding(result, Kind.NOT_ON_THE_ROSTER, f": it could be {namesakes}" if namesakes else "")
         ruling = self.decisions.ruling(result.standing.student, result.former_folder)

@@ -77,20 +77,29 @@ class Likeness:
         natural = _lines(definition.node for definition in last_definitions(source).values())
         self._library = {name: _lines([node]) - natural for name, node in _library_functions(library_names)}
         self._groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self._copied: dict[tuple[str, str], list[str]] = {}
         self.from_library: list[tuple[str, str, str]] = []
 
     def add(self, student: str, notebook: notebooks.Notebook) -> None:
         defined = last_definitions(notebook)
         for exercise in (name for name in self.exercises if name in defined):
             functions = _with_helpers(exercise, defined, self.exercises)
-            if len(shape := _shape(functions)) >= MIN_SHARED:
-                self._groups[exercise, digest(shape)].append(student)
-            lines, matched = _lines(functions), Counter[str]()
-            for name, distinctive in self._library.items():
-                size = sum(map(len, lines & distinctive))
-                if size >= max(MIN_FROM_LIBRARY, SHARE_OF_LIBRARY * sum(map(len, distinctive))):
-                    matched[name] = size
-            self.from_library += [(student, exercise, name) for name, _ in matched.most_common(1)]
+            shape = _shape(functions)
+            key = exercise, digest([" ".join(shape)])
+            if len(shape) >= MIN_SHARED:
+                self._groups[key].append(student)
+            if key not in self._copied:
+                self._copied[key] = self._most_like(functions)
+            self.from_library += [(student, exercise, name) for name in self._copied[key]]
+
+    def _most_like(self, functions: list[ast.FunctionDef]) -> list[str]:
+        """Name the library's function that these are most like, if they are like any."""
+        lines, matched = _lines(functions), Counter[str]()
+        for name, distinctive in self._library.items():
+            size = sum(map(len, lines & distinctive))
+            if size >= max(MIN_FROM_LIBRARY, SHARE_OF_LIBRARY * sum(map(len, distinctive))):
+                matched[name] = size
+        return [name for name, _ in matched.most_common(1)]
 
     def groups(self) -> list[tuple[str, list[str]]]:
         """Smallest first: an answer that half the class shares says less than one that two students do."""
