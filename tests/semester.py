@@ -13,9 +13,8 @@ from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from unittest.mock import patch
 
-from markers import mark_page
-
 from classroom import ACCEPTS_NAN
+from markers import mark_page
 from office import as_csv, read_csv, zip_of
 from optgrade.course import notebooks
 from optgrade.grading import grader, workers
