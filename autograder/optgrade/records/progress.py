@@ -53,7 +53,7 @@ def progress_of(course: Course, hw: str) -> Progress:
     if any(result.outdated for result in unfinished):
         return Progress(hw, Stage.TO_GRADE, [f"optcourse grade {hw}"], results)
     if any(map(is_unmarked, unfinished)):
-        marking = [f"optcourse mark {hw} -o marking", f"optcourse mark {hw} --load FILE..."]
+        marking = [f"optcourse mark {hw}", f"optcourse mark {hw} --load FILE..."]
         return Progress(hw, Stage.TO_MARK, marking, results)
     returning = _to_return(course, hw, results)
     if not all(map(_only_has_time, unfinished)):
