@@ -50,11 +50,13 @@ def require_no_secret(
         with suppress(CourseError):  # One damaged draft must not stop the rest of the course.
             for cell, solution in solutions_of(course, hw).items():
                 solutions[f"the solution of {cell}, in {hw}"] = solution
-    for name, content in _with_what_zips_hold(files):
-        if secret := _secret_in(course, name, content, seed, solutions):
-            raise CourseError(
-                f"{folder / name} holds {secret}, and students would get it. Move it elsewhere."
-            )
+    strays = [
+        f"{folder / name} holds {secret}, and students would get it. Move it elsewhere."
+        for name, content in _with_what_zips_hold(files)
+        if (secret := _secret_in(course, name, content, seed, solutions))
+    ]
+    if strays:
+        raise CourseError("\n".join(strays))
 
 
 def _with_what_zips_hold(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:

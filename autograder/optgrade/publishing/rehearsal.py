@@ -11,9 +11,10 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
 
 from optcourse.checking import State
-from optgrade.course import notebooks
+from optgrade.course import given, notebooks
 from optgrade.course.archive import in_folder
 from optgrade.course.folder import Course, CourseError
+from optgrade.course.screening import require_no_secret
 from optgrade.grading.grader import Grader
 from optgrade.grading.plan import Plan
 from optgrade.records.remarks import Remarks
@@ -43,6 +44,9 @@ def _generate_without_gradebook(**options: Any) -> GenerateAssignment:
 def problems(course: Course, hw: str) -> Iterator[str]:
     try:
         require_fit_to_release(course, hw)
+        # The rehearsal would refuse these too, but by the paths of its copy.
+        own = {entry.name: entry.read() for entry in given.beside(course, hw)}
+        require_no_secret(course, course.source(hw).parent, own, [hw])
     except CourseError as error:
         yield str(error)
         return
