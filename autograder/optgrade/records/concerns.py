@@ -18,6 +18,7 @@ class Kind(StrEnum):
     GRADER_FAILED = auto()
     UNREADABLE = auto()
     STALE_MARK = auto()
+    RUBRIC_CHANGED = auto()
     DOUBTED = auto()
     STALE_OVERRIDE = auto()
     RIVAL_WORK = auto()
@@ -41,6 +42,7 @@ class Concern:
 
 OUTDATED = (Kind.NOT_GRADED, Kind.CHECKS_CHANGED, Kind.GRADER_FAILED)
 UNSETTLED = (
+    Kind.RUBRIC_CHANGED,
     Kind.DOUBTED,
     Kind.STALE_OVERRIDE,
     Kind.RIVAL_WORK,
@@ -63,6 +65,7 @@ _ADVICE: dict[Kind | OrderDoubt | TimeDoubt, str] = {
         "The mark by hand on {subject} was given to an earlier version. Mark it again, with `optcourse mark "
         "{hw}` or in Formgrader, or keep the mark with `{resolve}`."
     ),
+    Kind.RUBRIC_CHANGED: "The rubric of {subject} has changed since marking. Run `optcourse mark {hw}`.",
     Kind.DOUBTED: "{subject} Mark it in Formgrader, or accept the score with `{resolve}`.",
     Kind.STALE_OVERRIDE: (
         "The work or its points have changed since you set the score to {subject}. Run `{override}` with a "

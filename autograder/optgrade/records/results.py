@@ -21,6 +21,7 @@ from .directory import Directory, Owners
 from .enrolment import Enrolment
 from .gradebook import Book, Entry
 from .lateness import Lateness, days_late, lateness, settle_due_date
+from .marking.drift import Drift
 from .marks import Basis, Standing
 from .migration import migrate
 from .remarks import Remarks
@@ -148,6 +149,7 @@ class _Assessor:
         self.settings, self.zone = Settings.of(course), exchange_zone(course)
         self.due = settle_due_date(course, book, self.settings)
         self.checks = Checks.of(course, book.hw).digest()
+        self.drift = Drift(course, book)
 
     def result(self, student: str, name: str | None, entry: Entry | None, history: History) -> Result:
         choice, submission = choose(history.versions), Submission(self.course, student, self.book.hw)
@@ -177,6 +179,8 @@ class _Assessor:
 
         result.concerns += self._about_the_basis(result, basis, choice)
         result.concerns += _about_the_marks(result)
+        if basis and (questions := self.drift.questions(basis)):
+            result.concerns.append(Concern(Kind.RUBRIC_CHANGED, ", ".join(questions)))
         if choice and history.accepted != choice.version.files:
             if choice.doubt:
                 result.concerns.append(Concern(choice.doubt, str(choice.earlier[-1].number)))

@@ -175,6 +175,26 @@ def test_a_mark_belongs_to_the_answer_that_was_marked(desk):
     assert desk.scores() == {"ada": 3, "bo": 0, "cy": 0.5}
 
 
+def test_an_edited_rubric_holds_back_just_the_scores_that_it_changes(desk):
+    desk.hand_in(ada="One.", bo="Two.", cy="Three.")
+    desk("--markers", "a")
+    desk("--load", desk.file("a", {"One.": [1, 2], "Two.": [2], "Three.": [1]}))
+    desk.office.mark("cy", WRITTEN, 4)
+    before = FIRST_ITEM
+    for edited in ("- [0.5] (a) Both rankings", "- (a) Both rankings"):
+        desk.office.edit(NOTEBOOK, before, edited)
+        assert desk.scores() == {"ada": None, "bo": 1, "cy": 4}
+        assert "Run `optcourse mark hw2`" in desk.office.result("ada").needs[0]
+        before = edited
+    desk.office.edit(NOTEBOOK, before, "- [1 or 2] (a) Both rankings")
+    assert desk.scores() == {"ada": None, "bo": None, "cy": 4}
+    desk.office.edit(NOTEBOOK, "- [1 or 2]", "- [1]")
+    assert desk.scores() == {"ada": 2, "bo": 1, "cy": 4}
+    desk.office.edit(NOTEBOOK, FIRST_ITEM, FIRST_ITEM.replace("1", "0.5"))
+    desk()
+    assert desk.scores() == {"ada": 1.5, "bo": 1, "cy": 4}
+
+
 def test_a_question_whose_rubric_is_prose_is_marked_by_levels(desk):
     desk.office.edit(NOTEBOOK, "- [1] ", "- 1 point for ")
     desk.hand_in(ada="One.")
