@@ -54,6 +54,7 @@ def run_as_the_student_did(notebook, entry, folder):
         (folder / name).write_text(with_solutions(text), encoding="utf-8")
     places = {cell.id: k for k, cell in enumerate(notebook.cells)}
     client = NotebookClient(notebook, timeout=120, allow_errors=True, record_timing=False)
+    client.shutdown_kernel = "immediate"  # When it is only asked to stop, a kernel often idles for 2.5 s.
     with client.setup_kernel(cwd=folder, env=os.environ | {"IPYTHONDIR": str(folder / ".ipython")}):
         for name in entry.get("order", places):
             client.execute_cell(notebook.cells[places[name]], places[name])
